@@ -1,0 +1,36 @@
+/* Reduce by key: each run of adjacent equal keys gives one key and one value. */
+#ifndef CLASSAY_REF_REDUCE_H
+#define CLASSAY_REF_REDUCE_H
+
+#include <classay/type.h>
+
+#include <stdint.h>
+
+typedef enum {
+    CLASSAY_SUM,   /* integers wrap */
+    CLASSAY_MIN,   /* reals as fmin: a NaN loses to any number */
+    CLASSAY_MAX,   /* reals as fmax */
+    CLASSAY_FIRST, /* the run's first value, bit for bit */
+    CLASSAY_REDUCE_OP_COUNT,
+} classay_reduce_op;
+
+/* "sum", "min", "max", "first", NULL. */
+extern const char *const classay_reduce_op_names[];
+
+typedef struct {
+    classay_type key_type; /* an integer type */
+    classay_type value_type;
+    classay_reduce_op op;
+    uint64_t n;
+} classay_reduce_problem;
+
+/* One past the last item of the run that starts at `start`. */
+size_t classay_ref_reduce_run_end(const classay_reduce_problem *problem, const void *keys,
+                                  size_t start);
+
+/* Returns the number of runs; the outputs need room for that many, which is at most n.
+ * A real sum is exact, rounded once. */
+uint64_t classay_ref_reduce(const classay_reduce_problem *problem, const void *keys,
+                            const void *values, void *out_keys, void *out_values);
+
+#endif
