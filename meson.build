@@ -27,6 +27,12 @@ add_project_arguments(
   language: 'c',
 )
 
+add_project_arguments('-DCLASSAY_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+
 libm = cc.find_library('m', required: false)
 
 subdir('ref')
+subdir('opencl')
+subdir('conformance')
+subdir('bench')
+subdir('cli')

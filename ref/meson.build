@@ -26,3 +26,5 @@ ref_dep = declare_dependency(
   include_directories: ref_include,
   dependencies: libm,
 )
+
+install_subdir('include/classay', install_dir: get_option('includedir'))

@@ -24,6 +24,7 @@ __attribute__((format(printf, 3, 4)))
 void classay_set_error(classay_error *error, classay_status status, const char *format, ...);
 
 /* Sets the error and evaluates to its status. */
-#define CLASSAY_FAIL(error, status, ...) (classay_set_error(error, status, __VA_ARGS__), (status))
+#define CLASSAY_FAIL(error, status, ...) \
+    (classay_set_error(error, status, __VA_ARGS__), (classay_status)(status))
 
 #endif

@@ -1,0 +1,10 @@
+bench_dep = declare_dependency(
+  link_with: static_library(
+    'bench',
+    'measure.c',
+    embed.process('workloads.cases'),
+    dependencies: conformance_dep,
+  ),
+  include_directories: '.',
+  dependencies: conformance_dep,
+)

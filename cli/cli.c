@@ -1,0 +1,149 @@
+#include "cli.h"
+
+#include "text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+int complain(int exit_status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = printable(message);
+    fprintf(stderr, "classay: %s\n", safe);
+    return exit_status;
+}
+
+int exit_status_of(classay_status status, const classay_error *error)
+{
+    if (status == CLASSAY_OK)
+        return EXIT_SUCCESS;
+    const bool is_about_a_file = status == CLASSAY_BAD_FILE || status == CLASSAY_IO_ERROR;
+    return complain(is_about_a_file ? EXIT_FAILED : EXIT_NOT_RUN, "%s", error->message);
+}
+
+int dispatch(const char *prefix, const command *commands, char **arguments)
+{
+    const char *name = arguments[1];
+    for (const command *row = commands; name && row->name; row++)
+        if (strcmp(name, row->name) == 0)
+            return row->run(arguments + 1);
+
+    const bool wants_help =
+        name && g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name);
+    if (name && !wants_help)
+        complain(EXIT_NOT_RUN, "\"%s\" is not a command%s", name,
+                 *name == '-' ? "; options go after the command" : "");
+    FILE *file = wants_help ? stdout : stderr;
+    fprintf(file, "Usage: %s COMMAND [--help]\n\n", prefix);
+    for (const command *row = commands; row->name; row++)
+        fprintf(file, "  %-9s %s\n", row->name, row->summary);
+    return wants_help ? EXIT_SUCCESS : EXIT_NOT_RUN;
+}
+
+/* A negative number is an operand, so unknown options are told apart here and not by GLib. */
+static bool keep_operands(GPtrArray *operands, char **rest, const usage *rules)
+{
+    bool has_options = true;
+    for (; *rest; rest++) {
+        const char *word = *rest;
+        if (has_options && strcmp(word, "--") == 0)
+            has_options = false;
+        else if (has_options && word[0] == '-' && word[1] && !strchr("0123456789.", word[1]))
+            return !complain(EXIT_NOT_RUN, "%s has no option %s; see --help", rules->name, word);
+        else if (operands->len == rules->most_operands)
+            return !complain(EXIT_NOT_RUN, "the argument \"%s\" is one too many; usage: %s %s",
+                             word, rules->name, rules->operands);
+        else
+            g_ptr_array_add(operands, g_strdup(word));
+    }
+    return operands->len >= rules->least_operands ||
+           !complain(EXIT_NOT_RUN, "an argument is missing; usage: %s %s", rules->name,
+                     rules->operands);
+}
+
+char **parse_arguments(const usage *rules, char **arguments)
+{
+    g_set_prgname(rules->name);
+    g_autoptr(GOptionContext) context = g_option_context_new(rules->operands);
+    g_option_context_set_summary(context, rules->summary);
+    g_option_context_set_ignore_unknown_options(context, TRUE);
+    if (rules->options)
+        g_option_context_add_main_entries(context, rules->options, NULL);
+    if (rules->more_options)
+        g_option_context_add_main_entries(context, rules->more_options, NULL);
+
+    g_auto(GStrv) rest = g_strdupv(arguments);
+    g_autoptr(GError) failure = NULL;
+    if (!g_option_context_parse_strv(context, &rest, &failure)) {
+        complain(EXIT_NOT_RUN, "%s", failure->message);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) operands = g_ptr_array_new_with_free_func(g_free);
+    if (!keep_operands(operands, rest + 1, rules))
+        return NULL;
+    g_ptr_array_add(operands, NULL);
+    return (char **)g_ptr_array_steal(operands, NULL);
+}
+
+bool parse_count(const char *name, const char *text, uint64_t least, uint64_t most, uint64_t *value)
+{
+    return !text ||
+           g_ascii_string_to_unsigned(text + (*text == '+'), 10, least, most, value, NULL) ||
+           !complain(EXIT_NOT_RUN,
+                     "%s must be a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"", name,
+                     least, most, text);
+}
+
+bool parse_choice(const char *name, const char *text, const char *const *names, unsigned *value)
+{
+    if (!text)
+        return true;
+    g_autoptr(GString) choices = g_string_new(NULL);
+    for (*value = 0; names[*value]; ++*value) {
+        if (strcmp(text, names[*value]) == 0)
+            return true;
+        g_string_append_printf(choices, " %s", names[*value]);
+    }
+    return !complain(EXIT_NOT_RUN, "%s must be one of%s, not \"%s\"", name, choices->str, text);
+}
+
+classay_status choose_device(const char *choice, chosen_device *chosen, classay_error *error)
+{
+    if (!choice)
+        choice = g_getenv("CLASSAY_DEVICE");
+    *chosen = (chosen_device){.is_oracle = g_strcmp0(choice, "ref") == 0};
+    if (chosen->is_oracle)
+        return CLASSAY_OK;
+    classay_device *devices;
+    size_t count;
+    classay_status status = classay_list_devices(&devices, &count, error);
+    if (status == CLASSAY_OK)
+        status = classay_choose_device(devices, count, choice, &chosen->index, error);
+    if (status == CLASSAY_OK)
+        chosen->device = devices[chosen->index];
+    else
+        g_strlcat(error->message,
+                  count > 0 ? "; `classay devices` lists them" : ". --device ref needs no OpenCL",
+                  sizeof error->message);
+    free(devices);
+    return status;
+}
+
+classay_status open_device(const char *choice, classay_handle **handle, classay_error *error)
+{
+    *handle = NULL;
+    chosen_device chosen;
+    classay_status status = choose_device(choice, &chosen, error);
+    if (status != CLASSAY_OK || chosen.is_oracle)
+        return status;
+    cl_command_queue queue;
+    status = classay_create_queue(&chosen.device, 0, &queue, error);
+    if (status != CLASSAY_OK)
+        return status;
+    status = classay_create(queue, NULL, handle, error);
+    clReleaseCommandQueue(queue);
+    return status;
+}

@@ -1,0 +1,29 @@
+#include "cli.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+
+static const command commands[] = {
+    {"devices", devices_command, "list the OpenCL devices"},
+    {"check", check_command, "judge an implementation, or the driver under ours"},
+    {"bench", bench_command, "time an implementation, and judge what it produced"},
+    {"dot", dot_command, "the dot product of two .npy vectors"},
+    {"reduce", reduce_command, "reduce .npy values by runs of equal keys"},
+    {"heat", heat_command, "make, step or render a heat world"},
+    {"equihash", equihash_command, "solve or verify an Equihash puzzle"},
+    {NULL, NULL, NULL},
+};
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, "C.UTF-8"); /* for GLib's help; numbers stay as "C" has them */
+    int status = EXIT_SUCCESS;
+    if (argc == 2 && strcmp(argv[1], "--version") == 0)
+        puts("classay " CLASSAY_VERSION);
+    else
+        status = dispatch("classay", commands, argv);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_SUCCESS)
+        return complain(EXIT_FAILED, "cannot write the standard output: %s", g_strerror(errno));
+    return status;
+}

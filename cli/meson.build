@@ -1,0 +1,24 @@
+bin_to_prefix = ''
+foreach folder : get_option('bindir').split('/')
+  bin_to_prefix += '../'
+endforeach
+
+classay = executable(
+  'classay',
+  'bench.c',
+  'check.c',
+  'cli.c',
+  'devices.c',
+  'dot.c',
+  'equihash.c',
+  'heat.c',
+  'main.c',
+  'reduce.c',
+  'reports.c',
+  'run.c',
+  c_args: '-DTOOLS_FROM_BIN="@0@"'.format(bin_to_prefix / tools_dir),
+  dependencies: bench_dep,
+  install: true,
+)
+
+benchmark('bench', classay, args: 'bench', depends: tools, timeout: 1800, verbose: true)

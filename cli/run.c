@@ -1,0 +1,187 @@
+#include "run.h"
+
+#include "catalogue.h"
+#include "check.h"
+#include "report/report.h"
+#include "reports.h"
+
+#include <unistd.h>
+
+typedef struct {
+    char *level, *seed, *shard, *baseline, *plugin, *program, *vectors, *device, *time_scale;
+    gboolean only_lists, is_verbose;
+    reports wanted;
+} run_options;
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interruption(int signal_number)
+{
+    interrupted = signal_number;
+}
+
+/* The first signal ends the run with its reports written; a second one ends it at once. */
+static void catch_interruptions(void)
+{
+    const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+        struct sigaction action;
+        if (sigaction(signals[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
+            continue; /* as under nohup */
+        action.sa_handler = note_interruption;
+        action.sa_flags = SA_RESTART | (signals[i] == SIGINT ? (int)SA_RESETHAND : 0);
+        sigaction(signals[i], &action, NULL);
+    }
+}
+
+static void show_progress(const json_t *results, const char *next_id, void *user)
+{
+    const run_options *options = user;
+    FILE *terminal = reports_terminal(&options->wanted);
+    const json_t *cases = json_object_get(results, "cases");
+    const size_t done = json_array_size(cases);
+    const bool is_watched = isatty(STDERR_FILENO);
+    if (is_watched)
+        fputs("\r\033[K", stderr);
+
+    const json_t *latest = json_array_get(cases, done - 1);
+    if (!latest && next_id)
+        write_heading(terminal, results);
+    else if (latest && !interrupted && (options->is_verbose || is_failure(record_status(latest))))
+        write_case(terminal, latest);
+    fflush(terminal);
+    if (is_watched && next_id)
+        fprintf(stderr, "[%zu/%lld] %.64s", done + 1,
+                json_integer_value(json_object_get(results, "planned")), next_id);
+}
+
+/* The worker and the shipped subjects are found from here, so an installation can be moved. */
+static char *find_tools(void)
+{
+    g_autofree char *executable = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(executable ? executable : ".");
+    g_autofree char *in_build_tree =
+        g_canonicalize_filename("../conformance/classay-worker", folder);
+    return g_file_test(in_build_tree, G_FILE_TEST_EXISTS)
+               ? g_path_get_dirname(in_build_tree)
+               : g_canonicalize_filename(TOOLS_FROM_BIN, folder);
+}
+
+static bool parse_shard(const char *text, selection *wanted)
+{
+    g_auto(GStrv) parts = g_strsplit(text, "/", 0);
+    uint64_t shard;
+    uint64_t shards;
+    if (g_strv_length(parts) != 2)
+        return !complain(EXIT_NOT_RUN, "--shard must be I/N, such as 1/4, not \"%s\"", text);
+    if (!parse_count("the N of --shard I/N", parts[1], 1, UINT_MAX, &shards) ||
+        !parse_count("the I of --shard I/N", parts[0], 1, shards, &shard))
+        return false;
+    wanted->shard = (unsigned)shard;
+    wanted->shards = (unsigned)shards;
+    return true;
+}
+
+static bool parse_values(const run_options *options, selection *wanted, run_setup *setup)
+{
+    char *end = NULL;
+    if (options->time_scale)
+        setup->time_scale = g_ascii_strtod(options->time_scale, &end);
+    if (end && (*end || !(setup->time_scale > 0)))
+        return !complain(EXIT_NOT_RUN, "--time-scale must be a number above 0");
+    if (options->plugin && options->program)
+        return !complain(EXIT_NOT_RUN, "--plugin and --program cannot be given together");
+    return parse_choice("--level", options->level, level_names, &wanted->level) &&
+           parse_count("--seed", options->seed, 0, INT64_MAX, &setup->seed) &&
+           (!options->shard || parse_shard(options->shard, wanted));
+}
+
+static int run_selected(run_options *options, check_plan plan)
+{
+    classay_error error;
+    g_autoptr(GPtrArray) known = NULL;
+    classay_status status = baseline_read(options->baseline, &known, &error);
+    catch_interruptions();
+    if (status == CLASSAY_OK)
+        status = reports_open(&options->wanted, &error);
+
+    g_autofree char *tools = find_tools();
+    plan.run.tools = tools;
+    plan.known = known;
+    json_auto_t *results = NULL;
+    if (status == CLASSAY_OK)
+        status = check_cases(&plan, &results, &error);
+    return status == CLASSAY_OK ? reports_finish(&options->wanted, results)
+                                : exit_status_of(status, &error);
+}
+
+static int select_and_run(const run_kind *kind, run_options *options, char **globs)
+{
+    equihash_vectors vectors = {0};
+    selection wanted = {kind->list, &vectors, QUICK,
+                        .globs = *globs ? (const char *const *)globs : NULL};
+    run_setup setup = {.plugin = options->plugin,
+                       .program = options->program,
+                       .seed = 1,
+                       .time_scale = 1,
+                       .vectors = &vectors,
+                       .exercise = kind->exercise,
+                       .interrupted = &interrupted};
+    if (!parse_values(options, &wanted, &setup))
+        return EXIT_NOT_RUN;
+
+    classay_error error;
+    chosen_device chosen;
+    classay_status status = choose_device(options->device, &chosen, &error);
+    if (options->only_lists)
+        status = CLASSAY_OK; /* a list needs no device */
+    setup.device = chosen.is_oracle ? NULL : &chosen.device;
+    setup.device_index = chosen.index;
+    wanted.with_variants = !chosen.is_oracle && !options->plugin && !options->program;
+    if (kind->is_large_on_gpus && !options->level && chosen.device.type & CL_DEVICE_TYPE_GPU)
+        wanted.level = LARGE;
+
+    g_autoptr(GPtrArray) ids = NULL;
+    if (status == CLASSAY_OK)
+        status = equihash_vectors_load(&vectors, options->vectors, &error);
+    if (status == CLASSAY_OK)
+        status = catalogue_select(&wanted, &ids, &error);
+    int exit_status = exit_status_of(status, &error);
+    for (size_t i = 0; status == CLASSAY_OK && options->only_lists && i < ids->len; i++)
+        puts(ids->pdata[i]);
+    if (status == CLASSAY_OK && !options->only_lists)
+        exit_status = run_selected(
+            options, (check_plan){setup, ids, NULL, options->vectors, show_progress, options});
+    equihash_vectors_clear(&vectors);
+    return exit_status;
+}
+
+int run_command(const run_kind *kind, char **arguments)
+{
+    run_options given = {.is_verbose = kind->exercise != NULL};
+    const GOptionEntry options[] = {
+        TEXT_OPTION("level", &given.level, "quick (the default), full or large", "LEVEL"),
+        TEXT_OPTION("seed", &given.seed, "Where the inputs come from (default: 1)", "N"),
+        FLAG_OPTION("list", &given.only_lists, "Print the cases' ids and run nothing"),
+        TEXT_OPTION("shard", &given.shard, "Run part I of N, counted from 1", "I/N"),
+        TEXT_OPTION("baseline", &given.baseline, "Known failures, or earlier results", "FILE"),
+        TEXT_OPTION("plugin", &given.plugin, "The subject is this plug-in", "FILE.so"),
+        TEXT_OPTION("program", &given.program, "The subject is this step_world program", "COMMAND"),
+        TEXT_OPTION("vectors", &given.vectors, "Add the Equihash vectors in this folder", "DIR"),
+        DEVICE_OPTION(&given.device),
+        TEXT_OPTION("time-scale", &given.time_scale, "Multiply every time limit", "FACTOR"),
+        FLAG_OPTION("verbose", &given.is_verbose, "Print every case, not only the failures"),
+        REPORT_OPTIONS(&given.wanted),
+        END_OF_OPTIONS};
+    g_auto(GStrv) globs = parse_arguments(
+        &(usage){kind->name, "[GLOB...]", kind->summary, 0, UINT_MAX, options, NULL}, arguments);
+    const int status = globs ? select_and_run(kind, &given, globs) : EXIT_NOT_RUN;
+
+    reports_clear(&given.wanted);
+    for (const GOptionEntry *option = options; option->long_name; option++)
+        if (option->arg == G_OPTION_ARG_FILENAME)
+            g_free(*(char **)option->arg_data);
+    if (interrupted && signal(interrupted, SIG_DFL) != SIG_ERR && fflush(stdout) == 0)
+        raise(interrupted); /* so that a shell loop around the command stops too */
+    return status;
+}

@@ -1,0 +1,15 @@
+#include "algorithm.h"
+
+#include "dot.cases.h"
+#include "equihash.cases.h"
+#include "heat.cases.h"
+#include "reduce.cases.h"
+
+const algorithm algorithms[ALGORITHM_COUNT] = {
+    [DOT] = {"dot", dot_cases, dot_plan, dot_fill, dot_expect, dot_judge, "GB/s", 10},
+    [REDUCE] = {"reduce", reduce_cases, reduce_plan, reduce_fill, reduce_expect, reduce_judge,
+                "G items/s", 40},
+    [HEAT] = {"heat", heat_cases, heat_plan, heat_fill, heat_expect, heat_judge, "G updates/s", 40},
+    [EQUIHASH] = {"equihash", equihash_cases, equihash_plan, equihash_fill, equihash_expect,
+                  equihash_judge, "nonces/s", 120},
+};

@@ -1,0 +1,31 @@
+/* What the conformance layer knows about each algorithm. */
+#ifndef CLASSAY_ALGORITHM_H
+#define CLASSAY_ALGORITHM_H
+
+#include "trial.h"
+
+/* Reads the flavour and settings into the problem and recipe, and declares the arrays. */
+typedef void plan_function(trial *self, case_id *id, const equihash_vectors *vectors);
+typedef void fill_function(trial *self, random_source *source);
+typedef classay_status expect_function(trial *self, classay_error *error);
+typedef void judge_function(const trial *self, leeway allowed, verdict *result);
+
+typedef struct {
+    const char *name;
+    const char *cases; /* a list that catalogue.h can read */
+    plan_function *plan;
+    fill_function *fill;
+    expect_function *expect;
+    judge_function *judge;
+    const char *unit;     /* of a trial's amount per second */
+    double build_seconds; /* allowed for compiling kernels */
+} algorithm;
+
+extern const algorithm algorithms[ALGORITHM_COUNT];
+
+plan_function dot_plan, reduce_plan, heat_plan, equihash_plan;
+fill_function dot_fill, reduce_fill, heat_fill, equihash_fill;
+expect_function dot_expect, reduce_expect, heat_expect, equihash_expect;
+judge_function dot_judge, reduce_judge, heat_judge, equihash_judge;
+
+#endif

@@ -1,0 +1,26 @@
+/* Lists of cases, and choosing from them.
+ *
+ * In a list, a line such as "[quick] {|shape=gpu}" gives the level and the variants of the ids
+ * below it, "{a|b}" stands for each of a and b, and "#" starts a comment. */
+#ifndef CLASSAY_CATALOGUE_H
+#define CLASSAY_CATALOGUE_H
+
+#include "equihash/vectors.h"
+
+/* Each level includes those before it. */
+typedef enum { QUICK, FULL, LARGE } case_level;
+extern const char *const level_names[];
+
+typedef struct {
+    const char *list; /* NULL for the conformance cases of every algorithm */
+    const equihash_vectors *vectors;
+    case_level level;
+    bool with_variants;
+    const char *const *globs; /* NULL for all. One with no wildcard may name a case of its own. */
+    unsigned shard, shards;   /* counted from 1; 0 shards is no sharding */
+} selection;
+
+/* Gives the ids in an array that owns them. A glob that matches nothing is an error. */
+classay_status catalogue_select(const selection *wanted, GPtrArray **ids, classay_error *error);
+
+#endif

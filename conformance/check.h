@@ -1,0 +1,22 @@
+/* Cases and a subject in, results out. */
+#ifndef CLASSAY_CHECK_H
+#define CLASSAY_CHECK_H
+
+#include "baseline.h"
+#include "runner.h"
+
+typedef struct {
+    run_setup run;
+    const GPtrArray *ids;
+    const baseline *known;
+    const char *vectors_directory; /* for the replay lines */
+
+    /* Called before each case with its id, and after the last with NULL. */
+    void (*watch)(const json_t *results, const char *next_id, void *user);
+    void *user;
+} check_plan;
+
+/* Fails only if the subject cannot start. An interrupted run gives the results so far. */
+classay_status check_cases(const check_plan *plan, json_t **results, classay_error *error);
+
+#endif

@@ -1,0 +1,64 @@
+/* What a shared object exports to be judged by `classay check --plugin` and timed by `bench`. */
+#ifndef CLASSAY_PLUGIN_H
+#define CLASSAY_PLUGIN_H
+
+#include <classay/classay.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { CLASSAY_PLUGIN_VERSION = 1 };
+
+/* Promises beyond the common rules. A subject that makes one is held to it. */
+enum {
+    CLASSAY_REPEATABLE = 1, /* the same call gives the same bits each time */
+    CLASSAY_EXACT_HEAT = 2, /* heat has the oracle's bits where the device's arithmetic allows */
+};
+
+/* Each function does what the library's function of the same name does, with `state` in place of
+ * the handle. Any of them may be NULL. Returning CLASSAY_UNSUPPORTED skips the case. */
+typedef struct {
+    uint32_t version;
+    uint32_t claims;
+    const char *name;
+
+    /* `queue` is NULL under --device ref. `variant` is the part of the case id after "@", or "". */
+    classay_status (*open)(cl_command_queue queue, const char *variant, void **state,
+                           classay_error *error);
+    void (*close)(void *state);
+
+    classay_status (*dot)(void *state, const classay_dot_problem *problem, classay_buffer x,
+                          classay_buffer y, classay_buffer result, const classay_events *events,
+                          classay_error *error);
+    classay_status (*dot_host)(void *state, const classay_dot_problem *problem, const void *x,
+                               const void *y, double *result, classay_error *error);
+
+    classay_status (*reduce)(void *state, const classay_reduce_problem *problem,
+                             classay_buffer keys, classay_buffer values, classay_buffer out_keys,
+                             classay_buffer out_values, classay_buffer count,
+                             const classay_events *events, classay_error *error);
+    classay_status (*reduce_host)(void *state, const classay_reduce_problem *problem,
+                                  const void *keys, const void *values, void *out_keys,
+                                  void *out_values, uint64_t *count, classay_error *error);
+
+    classay_status (*heat)(void *state, const classay_heat_problem *problem, classay_buffer kinds,
+                           classay_buffer before, classay_buffer after,
+                           const classay_events *events, classay_error *error);
+    classay_status (*heat_host)(void *state, const classay_heat_problem *problem,
+                                const uint8_t *kinds, float *temperatures, classay_error *error);
+
+    /* Solutions may reach the sink in any order. */
+    classay_status (*equihash_solve)(void *state, const classay_equihash_puzzle *puzzle,
+                                     uint64_t nonce_count, classay_equihash_sink *sink, void *user,
+                                     classay_error *error);
+} classay_plugin;
+
+/* A plug-in defines this one symbol. */
+__attribute__((visibility("default"))) extern const classay_plugin classay_subject;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

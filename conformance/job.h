@@ -1,0 +1,78 @@
+/* What passes between the runner and a worker. A worker learns a problem and its inputs, and never
+ * a seed, an expected answer or a verdict. */
+#ifndef CLASSAY_JOB_H
+#define CLASSAY_JOB_H
+
+#include <classay/plugin.h>
+
+enum { DOT, REDUCE, HEAT, EQUIHASH, ALGORITHM_COUNT };
+
+/* The arrays of each algorithm's job. */
+enum { DOT_X, DOT_Y, DOT_RESULT };
+enum { REDUCE_KEYS, REDUCE_VALUES, REDUCE_OUT_KEYS, REDUCE_OUT_VALUES, REDUCE_COUNT };
+enum { HEAT_KINDS, HEAT_BEFORE, HEAT_AFTER };
+enum { EQUIHASH_INPUT, EQUIHASH_STEPS, EQUIHASH_INDICES, EQUIHASH_COUNT };
+enum { MAX_ARRAYS = 5 };
+
+/* Fills guard zones, stride gaps and unwritten outputs. It is a NaN both as f32 and as f64. */
+#define POISON_WORD UINT32_C(0x7ff5a5a5)
+
+typedef enum {
+    UNUSED,
+    INPUT,
+    OUTPUT,
+    ANSWER, /* an output of one element; a timed call ends when it has been read back */
+} array_role;
+
+typedef struct {
+    const char *name; /* of no use in the worker's address space */
+    array_role role;
+    size_t element_size;
+    uint64_t offset, count; /* in elements; guard zones lie before and after */
+    uint64_t bytes;         /* with the guard zones */
+} job_array;
+
+typedef struct {
+    unsigned algorithm;
+    bool prefers_host_form;
+    union {
+        classay_dot_problem dot;
+        classay_reduce_problem reduce;
+        classay_heat_problem heat;
+        struct {
+            classay_equihash_puzzle puzzle;
+            uint64_t nonces;
+        } equihash;
+    };
+    job_array arrays[MAX_ARRAYS];
+} job;
+
+enum { DEVICE_FORM = 1, HOST_FORM = 2 };
+
+static inline bool runs_on_device(const job *work, unsigned forms)
+{
+    return forms == DEVICE_FORM || (forms != HOST_FORM && !work->prefers_host_form);
+}
+
+/* `classay-worker MODULE DEVICE QUEUE VARIANT` talks on this descriptor. It starts with a greeting,
+ * and then answers each request with a classay_error. */
+enum { WORKER_CHANNEL = 3, CHUNK_BYTES = 4 << 20 };
+
+typedef struct {
+    classay_error error;
+    char name[64];
+    uint32_t claims;
+    unsigned forms[ALGORITHM_COUNT];
+} greeting;
+
+typedef struct {
+    enum {
+        LOAD,  /* the bytes of every array follow the request */
+        RUN,   /* calls the subject `calls` times */
+        FETCH, /* the bytes of every array come before the answer */
+    } kind;
+    uint64_t calls;
+    job work;
+} request;
+
+#endif

@@ -1,0 +1,24 @@
+/* The views of a results JSON. */
+#ifndef CLASSAY_REPORT_H
+#define CLASSAY_REPORT_H
+
+#include "results.h"
+
+#include <stdio.h>
+
+typedef void report_writer(FILE *file, const json_t *results);
+report_writer write_json, write_junit, write_html;
+
+/* For a terminal: the subject and device; one case; the totals. */
+void write_heading(FILE *file, const json_t *results);
+void write_case(FILE *file, const json_t *record);
+void write_summary(FILE *file, const json_t *results);
+
+/* The wording that the views share. Each returns text for g_free. */
+char *describe_run(const json_t *results);
+char *describe_counts(status_counts counts);
+char *describe_details(const json_t *record); /* a line each: the message, the replay, the output */
+char *describe_timing(const json_t *record);
+char *describe_outcome(const json_t *results);
+
+#endif

@@ -1,0 +1,83 @@
+#include "report.h"
+
+char *describe_run(const json_t *results)
+{
+    const json_t *device = json_object_get(results, "device");
+    const char *platform = text_field(device, "platform");
+    return g_strdup_printf("%s on %s (%s%s%s), seed %lld", text_field(results, "subject"),
+                           text_field(device, "name"), platform, *platform ? " " : "",
+                           text_field(device, "driver"),
+                           json_integer_value(json_object_get(results, "seed")));
+}
+
+char *describe_counts(status_counts counts)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t status = 0; status < STATUS_COUNT; status++)
+        if (counts.of[status] > 0)
+            g_string_append_printf(text, "%s%zu %s", text->len ? ", " : "", counts.of[status],
+                                   status_names[status]);
+    return g_string_free(text, FALSE);
+}
+
+char *describe_details(const json_t *record)
+{
+    static const struct {
+        const char *key, *label;
+    } parts[] = {{"message", ""}, {"replay", "replay: "}, {"output", "it printed:\n"}};
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (*text_field(record, parts[i].key))
+            g_string_append_printf(text, "%s%s\n", parts[i].label,
+                                   text_field(record, parts[i].key));
+    return g_strchomp(g_string_free(text, FALSE));
+}
+
+static double real_field(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static void append_duration(GString *text, double seconds)
+{
+    const double scale = seconds < 1e-3 ? 1e6 : seconds < 1 ? 1e3 : 1;
+    g_string_append_printf(text, "%7.4g %-2s", seconds * scale,
+                           scale > 1e3 ? "us"
+                           : scale > 1 ? "ms"
+                                       : "s");
+}
+
+char *describe_timing(const json_t *record)
+{
+    const json_t *timing = json_object_get(record, "timing");
+    GString *text = g_string_new(NULL);
+    if (timing) {
+        const double median = real_field(timing, "median");
+        append_duration(text, median);
+        g_string_append_printf(
+            text, " +-%4.1f%% %9.5g %s",
+            50 * (real_field(timing, "upper_quartile") - real_field(timing, "lower_quartile")) /
+                median,
+            real_field(timing, "rate"), text_field(timing, "unit"));
+        if (json_object_get(timing, "per_nonce")) {
+            append_duration(text, real_field(timing, "per_nonce"));
+            g_string_append(text, " a nonce");
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *describe_outcome(const json_t *results)
+{
+    const status_counts counts = results_count(results, "");
+    const size_t planned = (size_t)json_integer_value(json_object_get(results, "planned"));
+    g_autofree char *tally = describe_counts(counts);
+    if (counts.all < planned)
+        return g_strdup_printf("INCOMPLETE, after %zu of %zu cases: %s", counts.all, planned,
+                               tally);
+    return g_strdup_printf("%s: %s",
+                           counts.failures > 0  ? "FAILED"
+                           : counts.judged == 0 ? "NOTHING WAS JUDGED"
+                                                : "PASSED",
+                           counts.all > 0 ? tally : "no cases");
+}

@@ -1,0 +1,100 @@
+#include "results.h"
+
+#include "files.h"
+#include "text.h"
+
+void set_text_field(json_t *object, const char *key, const char *text)
+{
+    g_autofree char *safe = printable(text);
+    json_object_set_new(object, key, json_string(safe));
+}
+
+const char *text_field(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+json_t *device_as_json(const classay_device *device, size_t index)
+{
+    if (!device)
+        return json_pack("{ss ss ss}", "name", "ref", "type", "ref", "driver", "plain C");
+    json_t *object = json_pack("{sI}", "index", (json_int_t)index);
+    set_text_field(object, "name", device->name);
+    set_text_field(object, "type",
+                   device->type & CL_DEVICE_TYPE_GPU   ? "gpu"
+                   : device->type & CL_DEVICE_TYPE_CPU ? "cpu"
+                                                       : "other");
+    set_text_field(object, "vendor", device->vendor);
+    set_text_field(object, "platform", device->platform_name);
+    set_text_field(object, "driver", device->driver);
+    set_text_field(object, "opencl", device->version);
+    json_object_update_new(
+        object,
+        json_pack("{sI sI sI sI sI sb sb sb}", "compute_units", (json_int_t)device->compute_units,
+                  "max_group_size", (json_int_t)device->max_group_size, "local_bytes",
+                  (json_int_t)device->local_bytes, "global_bytes", (json_int_t)device->global_bytes,
+                  "max_buffer_bytes", (json_int_t)device->max_buffer_bytes, "has_fp64",
+                  device->has_fp64, "keeps_subnormals", device->keeps_subnormals, "divides_exactly",
+                  device->divides_exactly));
+    return object;
+}
+
+case_status status_named(const char *name)
+{
+    case_status status = PASS;
+    while (status < STATUS_COUNT && strcmp(name, status_names[status]) != 0)
+        status++;
+    return status;
+}
+
+case_status record_status(const json_t *record)
+{
+    return status_named(text_field(record, "status"));
+}
+
+classay_status results_parse(const char *text, const char *path, json_t **results,
+                             classay_error *error)
+{
+    const classay_status status = parse_json(text, path, results, error);
+    if (status != CLASSAY_OK)
+        return status;
+    const json_t *cases = json_object_get(*results, "cases");
+    const json_int_t version = json_integer_value(json_object_get(*results, "format_version"));
+    if (!json_is_array(cases) || version < 1)
+        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE,
+                            "%s is not a results file: it lacks format_version or cases", path);
+    if (version > RESULTS_FORMAT_VERSION)
+        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s has format %lld and needs a later classay",
+                            path, version);
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const json_t *record = json_array_get(cases, i);
+        if (!*text_field(record, "id") || record_status(record) == STATUS_COUNT)
+            return CLASSAY_FAIL(error, CLASSAY_BAD_FILE,
+                                "%s: case %zu lacks an id or a known status", path, i);
+    }
+    return CLASSAY_OK;
+}
+
+status_counts results_count(const json_t *results, const char *prefix)
+{
+    status_counts counts = {0};
+    const json_t *cases = json_object_get(results, "cases");
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const json_t *record = json_array_get(cases, i);
+        if (!g_str_has_prefix(text_field(record, "id"), prefix))
+            continue;
+        counts.of[record_status(record)]++;
+        counts.all++;
+        counts.failures += is_failure(record_status(record));
+        counts.judged += record_status(record) != SKIP;
+    }
+    return counts;
+}
+
+bool results_are_void(const json_t *results)
+{
+    const status_counts counts = results_count(results, "");
+    return counts.judged == 0 ||
+           (json_int_t)counts.all < json_integer_value(json_object_get(results, "planned"));
+}

@@ -1,0 +1,38 @@
+/* The results JSON, of which every report is a view. docs/formats.md describes it. */
+#ifndef CLASSAY_RESULTS_H
+#define CLASSAY_RESULTS_H
+
+#include "verdict.h"
+
+#include <classay/device.h>
+
+#include <jansson.h>
+
+enum { RESULTS_FORMAT_VERSION = 1 };
+
+/* `device` may be NULL, for the oracles. */
+json_t *device_as_json(const classay_device *device, size_t index);
+
+/* Refuses what is not results in a format that this version knows. */
+classay_status results_parse(const char *text, const char *path, json_t **results,
+                             classay_error *error);
+
+/* Stores any bytes as printable text. */
+void set_text_field(json_t *object, const char *key, const char *text);
+const char *text_field(const json_t *object, const char *key); /* "" if there is none */
+
+case_status status_named(const char *name); /* STATUS_COUNT if there is none */
+case_status record_status(const json_t *record);
+
+typedef struct {
+    size_t of[STATUS_COUNT];
+    size_t all, failures, judged;
+} status_counts;
+
+/* Counts the cases whose ids start with `prefix`. */
+status_counts results_count(const json_t *results, const char *prefix);
+
+/* A run that was cut off, or that judged no case, is never a success. */
+bool results_are_void(const json_t *results);
+
+#endif

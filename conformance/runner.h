@@ -1,0 +1,37 @@
+/* Runs cases against one subject, each in a worker process, and has them judged. */
+#ifndef CLASSAY_RUNNER_H
+#define CLASSAY_RUNNER_H
+
+#include "worker_process.h"
+
+#include <jansson.h>
+
+/* Calls the subject on a trial that the worker holds. It may add to the case's record. */
+typedef bool exercise_function(worker_process *worker, const trial *prepared, json_t *record,
+                               verdict *result);
+
+typedef struct {
+    const char *tools;            /* the folder of the worker and the shipped subjects */
+    const char *plugin, *program; /* at most one; with neither, the library or the oracles */
+    const classay_device *device; /* NULL for --device ref */
+    size_t device_index;
+    uint64_t seed;
+    double time_scale;
+    const equihash_vectors *vectors;
+    exercise_function *exercise; /* NULL calls it once */
+    const volatile sig_atomic_t *interrupted;
+} run_setup;
+
+typedef struct runner runner;
+
+/* Fails if the subject cannot be started at all. Close the runner either way. */
+classay_status runner_open(const run_setup *setup, runner **self, classay_error *error);
+void runner_close(runner *self);
+
+const char *runner_subject_name(const runner *self);
+
+/* Judges a case, and tries a failure again in a fresh worker. Figures and the subject's own output
+ * go into `record`. The verdict means nothing once the run is interrupted. */
+verdict runner_judge(runner *self, const char *id, json_t *record);
+
+#endif

@@ -1,0 +1,133 @@
+/* A program with the coursework's `step_world DT STEPS BINARY` command line as a subject. The
+ * variant is its shell command. */
+#include <classay/plugin.h>
+
+#include <glib.h>
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+static void set_index(const char *variable, const void *const *list, size_t count, const void *item)
+{
+    for (size_t i = 0; i < count; i++) {
+        char digits[24];
+        snprintf(digits, sizeof digits, "%zu", i);
+        if (list[i] == item)
+            g_setenv(variable, digits, TRUE);
+    }
+}
+
+/* The coursework's programs choose their device by two indices in the environment. */
+static classay_status select_device(cl_command_queue queue, classay_error *error)
+{
+    cl_device_id id = NULL;
+    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL);
+    classay_device device;
+    const classay_status status = classay_describe_device(id, &device, error);
+    cl_platform_id platforms[64] = {0};
+    cl_device_id devices[256] = {0};
+    clGetPlatformIDs(G_N_ELEMENTS(platforms), platforms, NULL);
+    clGetDeviceIDs(device.platform, CL_DEVICE_TYPE_ALL, G_N_ELEMENTS(devices), devices, NULL);
+    set_index("HPCE_SELECT_PLATFORM", (const void *const *)platforms, G_N_ELEMENTS(platforms),
+              device.platform);
+    set_index("HPCE_SELECT_DEVICE", (const void *const *)devices, G_N_ELEMENTS(devices), id);
+    return status;
+}
+
+static classay_status open_program(cl_command_queue queue, const char *command, void **state,
+                                   classay_error *error)
+{
+    *state = g_strdup(command);
+    return queue ? select_device(queue, error) : CLASSAY_OK;
+}
+
+static classay_status run(const char *command, const classay_heat_problem *problem, FILE *input,
+                          FILE *output, classay_error *error)
+{
+    g_autofree char *line =
+        g_strdup_printf("%s %.9g %u 1", command, (double)problem->dt, problem->steps);
+    const char *const arguments[] = {"/bin/sh", "-c", line, NULL};
+    g_autoptr(GError) failure = NULL;
+    GPid child;
+    if (!g_spawn_async_with_pipes_and_fds(NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL,
+                                          NULL, fileno(input), fileno(output), -1, NULL, NULL, 0,
+                                          &child, NULL, NULL, NULL, &failure))
+        return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "%s", failure->message);
+    int outcome = 0;
+    waitpid(child, &outcome, 0);
+
+    /* The program's crash becomes the worker's, which is how the runner tells one. */
+    const int code = WIFEXITED(outcome) ? WEXITSTATUS(outcome) : 128 + WTERMSIG(outcome);
+    if (code > 128 && code < 128 + SIGRTMIN && signal(code - 128, SIG_DFL) != SIG_ERR)
+        raise(code - 128);
+    if (code != 0)
+        return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "the program exited with status %d", code);
+    return CLASSAY_OK;
+}
+
+static classay_status take_world(FILE *output, const classay_world *given, classay_error *error)
+{
+    rewind(output);
+    classay_world got;
+    classay_status status = classay_world_read(output, &got, error);
+    if (status != CLASSAY_OK)
+        return status;
+    const size_t cells = (size_t)given->width * given->height;
+    if (got.width != given->width || got.height != given->height)
+        status = CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "the world went from %u x %u to %u x %u",
+                              given->width, given->height, got.width, got.height);
+    else if (got.alpha != given->alpha || memcmp(got.kinds, given->kinds, cells) != 0)
+        status = CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "the world's alpha or kinds changed");
+    else
+        memcpy(given->temperatures, got.temperatures, cells * sizeof(float));
+    classay_world_free(&got);
+    return status;
+}
+
+static classay_status check_fair(const classay_world *world, classay_error *error)
+{
+    for (size_t y = 0; y < world->height && world->width > 0; y++)
+        if (world->kinds[y * world->width] == CLASSAY_CONDUCTOR ||
+            world->kinds[(y + 1) * world->width - 1] == CLASSAY_CONDUCTOR)
+            return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "programs are judged on closed worlds");
+    char alpha[32];
+    snprintf(alpha, sizeof alpha, "%g", (double)world->alpha);
+    if (strtof(alpha, NULL) != world->alpha)
+        return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "a world file keeps six digits of alpha");
+    return CLASSAY_OK;
+}
+
+static classay_status heat_host(void *state, const classay_heat_problem *problem,
+                                const uint8_t *kinds, float *temperatures, classay_error *error)
+{
+    const classay_world world = {problem->width, problem->height, problem->alpha,
+                                 g_memdup2(kinds, (size_t)problem->width * problem->height),
+                                 temperatures};
+    FILE *input = tmpfile();
+    FILE *output = tmpfile();
+    classay_status status =
+        input && output
+            ? check_fair(&world, error)
+            : CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "no temporary file: %s", g_strerror(errno));
+    if (status == CLASSAY_OK)
+        status = classay_world_write(input, &world, true, error);
+    if (status == CLASSAY_OK) {
+        rewind(input);
+        status = run(state, problem, input, output, error);
+    }
+    if (status == CLASSAY_OK)
+        status = take_world(output, &world, error);
+    g_clear_pointer(&input, fclose);
+    g_clear_pointer(&output, fclose);
+    g_free(world.kinds);
+    return status;
+}
+
+const classay_plugin classay_subject = {
+    .version = CLASSAY_PLUGIN_VERSION,
+    .name = "program",
+    .open = open_program,
+    .close = g_free,
+    .heat_host = heat_host,
+};

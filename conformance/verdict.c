@@ -1,0 +1,35 @@
+#include "verdict.h"
+
+#include "job.h"
+#include "text.h"
+
+const char *const status_names[] = {"pass", "fail",  "crash", "timeout", "flaky",
+                                    "skip", "xfail", "xpass", NULL};
+
+void verdict_set(verdict *result, case_status status, const char *format, ...)
+{
+    if (is_failure(result->status) || result->status == status)
+        return;
+    result->status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(result->message, sizeof result->message, format, arguments);
+    va_end(arguments);
+}
+
+bool is_poison(const void *array, size_t index, size_t element_size)
+{
+    static const uint32_t poison[] = {POISON_WORD, POISON_WORD};
+    return memcmp((const char *)array + index * element_size, poison, element_size) == 0;
+}
+
+void verdict_mismatch(verdict *result, const char *where, classay_type type, const void *expected,
+                      const void *got, size_t index, double bound)
+{
+    const bool is_unwritten = is_poison(got, index, classay_type_size(type));
+    verdict_set(result, FAIL, "%s: expected %s, got %s, bound %.3g", where,
+                format_element(type, expected, index).text,
+                is_unwritten ? "the poison that fills unwritten outputs and gaps"
+                             : format_element(type, got, index).text,
+                bound);
+}

@@ -1,0 +1,97 @@
+/* The process in which a subject runs. job.h describes how the runner talks to it. */
+#include "worker.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+
+static classay_status open_queue(worker *self, const char *choice, classay_error *error)
+{
+    classay_device *devices;
+    size_t count;
+    size_t index = 0;
+    classay_status status = classay_list_devices(&devices, &count, error);
+    if (status == CLASSAY_OK)
+        status = classay_choose_device(devices, count, choice, &index, error);
+    if (status == CLASSAY_OK)
+        status = classay_create_queue(
+            &devices[index], self->out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0,
+            &self->queue, error);
+    if (status == CLASSAY_OK)
+        status =
+            classay_check_opencl(clGetCommandQueueInfo(self->queue, CL_QUEUE_CONTEXT,
+                                                       sizeof(cl_context), &self->context, NULL),
+                                 "examining the queue", error);
+    free(devices);
+    return status;
+}
+
+static classay_status open_subject(worker *self, const char *path, const char *device,
+                                   const char *variant, greeting *hello)
+{
+    classay_error *error = &hello->error;
+    void *module = dlopen(path, RTLD_NOW);
+    self->subject = module ? dlsym(module, "classay_subject") : NULL;
+    if (!self->subject)
+        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s", dlerror());
+    if (self->subject->version != CLASSAY_PLUGIN_VERSION)
+        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s has plug-in version %u, not %d", path,
+                            self->subject->version, CLASSAY_PLUGIN_VERSION);
+
+    snprintf(hello->name, sizeof hello->name, "%s",
+             self->subject->name ? self->subject->name : "plug-in");
+    hello->claims = self->subject->claims;
+    const bool has_device = strcmp(device, "ref") != 0;
+    for (unsigned algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++) {
+        hello->forms[algorithm] = subject_forms(self->subject, algorithm);
+        if (!has_device && hello->forms[algorithm] & DEVICE_FORM)
+            return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE, "%s needs an OpenCL device", path);
+    }
+
+    const classay_status status = has_device ? open_queue(self, device, error) : CLASSAY_OK;
+    if (status != CLASSAY_OK || !self->subject->open)
+        return status;
+    return self->subject->open(self->queue, variant, &self->state, error);
+}
+
+static void serve(worker *self, FILE *in, FILE *out)
+{
+    for (request next; fread(&next, sizeof next, 1, in) == 1;) {
+        classay_error error = {0};
+        if (next.kind == LOAD)
+            worker_load(self, &next.work, in, &error);
+        else if (next.kind == FETCH)
+            worker_fetch(self, out, &error);
+        for (uint64_t i = 0; next.kind == RUN && i < next.calls && error.status == CLASSAY_OK; i++)
+            error.status = worker_run(self, &error);
+        fwrite(&error, sizeof error, 1, out);
+        fflush(out);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    FILE *in = argc == 5 ? fdopen(WORKER_CHANNEL, "rb") : NULL;
+    FILE *out = in ? fdopen(fcntl(WORKER_CHANNEL, F_DUPFD_CLOEXEC, 0), "wb") : NULL;
+    if (!out) {
+        fputs("classay-worker is started by `classay check` and `classay bench`.\n", stderr);
+        return 2;
+    }
+    fcntl(WORKER_CHANNEL, F_SETFD, FD_CLOEXEC); /* a subject's own children must not hold it open */
+
+    worker self = {.out_of_order = strcmp(argv[3], "unordered") == 0};
+    greeting hello = {0};
+    hello.error.status = open_subject(&self, argv[1], argv[2], argv[4], &hello);
+    fwrite(&hello, sizeof hello, 1, out);
+    fflush(out);
+    if (hello.error.status == CLASSAY_OK) {
+        serve(&self, in, out);
+        if (self.subject->close)
+            self.subject->close(self.state);
+    }
+    worker_free_arrays(&self);
+    if (self.queue)
+        clReleaseCommandQueue(self.queue);
+    return 0;
+}

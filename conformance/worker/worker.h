@@ -1,0 +1,36 @@
+#ifndef CLASSAY_WORKER_H
+#define CLASSAY_WORKER_H
+
+#include "job.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const classay_plugin *subject;
+    void *state;
+    cl_command_queue queue;
+    cl_context context;
+    bool out_of_order;
+
+    job work;
+    bool on_device;
+    struct {
+        cl_mem memory; /* one of these two */
+        char *host;
+        uint64_t bytes;
+    } arrays[MAX_ARRAYS];
+} worker;
+
+/* arrays.c. Both move all their bytes even after a failure, to keep in step with the runner. */
+void worker_load(worker *self, const job *work, FILE *from, classay_error *error);
+void worker_fetch(worker *self, FILE *to, classay_error *error);
+void worker_free_arrays(worker *self);
+
+/* calls.c */
+unsigned subject_forms(const classay_plugin *subject, unsigned algorithm);
+classay_status call_subject(worker *self, const classay_events *events, classay_error *error);
+
+/* run.c: one call, to the point where its outputs are complete. */
+classay_status worker_run(worker *self, classay_error *error);
+
+#endif

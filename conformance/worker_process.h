@@ -1,0 +1,30 @@
+/* The runner's end of a worker. Each step returns false after putting the reason in the verdict. */
+#ifndef CLASSAY_WORKER_PROCESS_H
+#define CLASSAY_WORKER_PROCESS_H
+
+#include "trial.h"
+
+#include <signal.h>
+
+typedef struct {
+    GPid pid; /* 0 when there is no process */
+    int channel, output;
+    GString *printed; /* the end of what it wrote to stdout and stderr */
+    greeting hello;
+    double seconds; /* the limit of each step */
+    const volatile sig_atomic_t *interrupted;
+} worker_process;
+
+bool worker_start(worker_process *self, const char *const *arguments, verdict *result);
+bool worker_send(worker_process *self, const trial *prepared, verdict *result);
+
+/* `elapsed` is by this process's clock, which the subject cannot touch. */
+bool worker_call(worker_process *self, uint64_t calls, double *elapsed, verdict *result);
+
+/* Takes the outputs into the trial. An input that came back changed is a failure. */
+bool worker_receive(worker_process *self, trial *prepared, verdict *result);
+
+/* Ends the worker and all that it started. A trusted one first gets a moment to tidy up. */
+void worker_stop(worker_process *self, bool is_trusted);
+
+#endif

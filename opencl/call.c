@@ -1,0 +1,143 @@
+#include "call.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An in-order queue needs no events between our commands. On any other, each waits for the last. */
+typedef struct {
+    cl_uint wait_count;
+    const cl_event *wait_list;
+    cl_event event;
+} link;
+
+static link next_link(const classay_handle *handle)
+{
+    return (link){handle->last != NULL, handle->last ? &handle->last : NULL, NULL};
+}
+
+#define LINK_ARGS(handle, link) \
+    (link).wait_count, (link).wait_list, (handle)->out_of_order ? &(link).event : NULL
+
+static void enqueued(classay_call *call, cl_int code, const link *made, const char *action)
+{
+    classay_call_check(call, code, action);
+    if (code != CL_SUCCESS || !made->event)
+        return;
+    if (call->handle->last)
+        clReleaseEvent(call->handle->last);
+    call->handle->last = made->event;
+}
+
+void classay_call_check(classay_call *call, cl_int code, const char *action)
+{
+    if (classay_call_ok(call))
+        call->status = classay_check_opencl(code, action, call->error);
+}
+
+void classay_call_require_fp64(classay_call *call)
+{
+    if (!call->handle->device.has_fp64)
+        CALL_FAIL(call, CLASSAY_UNSUPPORTED, "the device has no fp64");
+}
+
+static void wait_for_callers_events(classay_call *call)
+{
+    const classay_handle *handle = call->handle;
+    const cl_uint count = call->events->wait_count;
+    cl_event *all = calloc((size_t)count + 1, sizeof(cl_event));
+    if (!all) {
+        CALL_FAIL(call, CLASSAY_OUT_OF_MEMORY, "no memory for the wait list");
+        return;
+    }
+    memcpy(all, call->events->wait_list, count * sizeof(cl_event));
+    all[count] = handle->last;
+    link made = {count + (handle->last != NULL), all, NULL};
+    const cl_int code = clEnqueueMarkerWithWaitList(handle->queue, LINK_ARGS(handle, made));
+    enqueued(call, code, &made, "waiting for the wait list");
+    free(all);
+}
+
+classay_call classay_call_begin(classay_handle *handle, const classay_events *events,
+                                classay_error *error)
+{
+    classay_call call = {handle, events, error, CLASSAY_OK};
+    if (events && events->wait_count > 0) {
+        if (events->wait_list)
+            wait_for_callers_events(&call);
+        else
+            CALL_FAIL(&call, CLASSAY_BAD_ARGUMENT, "wait_count is not 0, but wait_list is NULL");
+    }
+    return call;
+}
+
+classay_status classay_call_end(classay_call *call)
+{
+    if (classay_call_ok(call) && call->events && call->events->done) {
+        const link after = next_link(call->handle);
+        const cl_int code = clEnqueueMarkerWithWaitList(call->handle->queue, after.wait_count,
+                                                        after.wait_list, call->events->done);
+        classay_call_check(call, code, "making the event");
+    }
+    return call->status;
+}
+
+void classay_call_launch(classay_call *call, classay_program *program, const char *kernel_name,
+                         uint64_t groups, uint64_t layers, const classay_argument *arguments)
+{
+    cl_kernel kernel = classay_call_kernel(call, program, kernel_name);
+    for (cl_uint i = 0; classay_call_ok(call) && arguments[i].size > 0; i++)
+        classay_call_check(call, clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value),
+                           kernel_name);
+    if (!classay_call_ok(call))
+        return;
+
+    const size_t local[] = {classay_program_group_size(program), 1};
+    const size_t global[] = {groups * local[0], layers};
+    link made = next_link(call->handle);
+    const cl_int code = clEnqueueNDRangeKernel(call->handle->queue, kernel, 2, NULL, global, local,
+                                               LINK_ARGS(call->handle, made));
+    enqueued(call, code, &made, kernel_name);
+}
+
+void classay_call_zero(classay_call *call, cl_mem memory, size_t bytes)
+{
+    if (!classay_call_ok(call))
+        return;
+    const cl_uint zero = 0;
+    link made = next_link(call->handle);
+    const cl_int code = clEnqueueFillBuffer(call->handle->queue, memory, &zero, sizeof zero, 0,
+                                            bytes, LINK_ARGS(call->handle, made));
+    enqueued(call, code, &made, "clearing a buffer");
+}
+
+void classay_call_copy(classay_call *call, classay_buffer from, classay_buffer to, size_t count,
+                       size_t element_size)
+{
+    if (!classay_call_ok(call) || count == 0)
+        return;
+    link made = next_link(call->handle);
+    const cl_int code = clEnqueueCopyBuffer(call->handle->queue, from.memory, to.memory,
+                                            from.offset * element_size, to.offset * element_size,
+                                            count * element_size, LINK_ARGS(call->handle, made));
+    enqueued(call, code, &made, "copying a buffer");
+}
+
+void classay_call_write(classay_call *call, cl_mem memory, size_t bytes, const void *from)
+{
+    if (!classay_call_ok(call) || bytes == 0)
+        return;
+    link made = next_link(call->handle);
+    const cl_int code = clEnqueueWriteBuffer(call->handle->queue, memory, CL_TRUE, 0, bytes, from,
+                                             LINK_ARGS(call->handle, made));
+    enqueued(call, code, &made, "writing to the device");
+}
+
+void classay_call_read(classay_call *call, cl_mem memory, size_t bytes, void *to)
+{
+    if (!classay_call_ok(call) || bytes == 0)
+        return;
+    link made = next_link(call->handle);
+    const cl_int code = clEnqueueReadBuffer(call->handle->queue, memory, CL_TRUE, 0, bytes, to,
+                                            LINK_ARGS(call->handle, made));
+    enqueued(call, code, &made, "reading from the device");
+}

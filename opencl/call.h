@@ -1,0 +1,140 @@
+/* One call of the library, from its wait list to its event. The first failure sticks and later
+ * steps do nothing, so an algorithm's host code reads straight down and checks once, at the end. */
+#ifndef CLASSAY_CALL_H
+#define CLASSAY_CALL_H
+
+#include <classay/handle.h>
+
+#include "tuning.h"
+
+#include <stdint.h>
+
+enum { SCRATCH_SLOTS = 8 };
+
+typedef struct classay_program classay_program;
+
+struct classay_handle {
+    cl_command_queue queue;
+    cl_context context;
+    classay_device device;
+    classay_tuning tuning;
+    classay_program *programs;
+    struct {
+        cl_mem memory;
+        uint64_t bytes;
+    } scratch[SCRATCH_SLOTS];
+    bool out_of_order;
+    cl_event last; /* on an out-of-order queue, what the next command waits for */
+};
+
+typedef struct {
+    classay_handle *handle;
+    const classay_events *events;
+    classay_error *error;
+    classay_status status;
+} classay_call;
+
+static inline uint64_t divide_up(uint64_t a, uint64_t b)
+{
+    return a / b + (a % b != 0);
+}
+
+static inline uint64_t round_up(uint64_t a, uint64_t multiple)
+{
+    return divide_up(a, multiple) * multiple;
+}
+
+static inline uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t larger(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* call.c: the start and the end, failures, and commands on the queue. */
+
+classay_call classay_call_begin(classay_handle *handle, const classay_events *events,
+                                classay_error *error);
+classay_status classay_call_end(classay_call *call);
+
+static inline bool classay_call_ok(const classay_call *call)
+{
+    return call->status == CLASSAY_OK;
+}
+
+#define CALL_FAIL(call, failure, ...)                                           \
+    do {                                                                        \
+        if (classay_call_ok(call))                                              \
+            (call)->status = CLASSAY_FAIL((call)->error, failure, __VA_ARGS__); \
+    } while (0)
+
+void classay_call_check(classay_call *call, cl_int code, const char *action);
+void classay_call_require_fp64(classay_call *call);
+
+/* A kernel argument. A NULL value asks for `size` bytes of local memory. */
+typedef struct {
+    size_t size;
+    const void *value;
+} classay_argument;
+
+#define ARG(type, value)      \
+    {                         \
+        sizeof(type), &(type) \
+        {                     \
+            value             \
+        }                     \
+    }
+#define BUFFER_ARGS(buffer) ARG(cl_mem, (buffer).memory), ARG(cl_ulong, (buffer).offset)
+#define LOCAL_ARG(bytes) \
+    {                    \
+        bytes, NULL      \
+    }
+#define ARGS(...) ((const classay_argument[]){__VA_ARGS__, {0, NULL}})
+
+/* Runs `groups` work-groups along dimension 0, `layers` times along dimension 1. */
+void classay_call_launch(classay_call *call, classay_program *program, const char *kernel_name,
+                         uint64_t groups, uint64_t layers, const classay_argument *arguments);
+void classay_call_zero(classay_call *call, cl_mem memory, size_t bytes);
+void classay_call_copy(classay_call *call, classay_buffer from, classay_buffer to, size_t count,
+                       size_t element_size);
+
+/* Both return once the host memory is free to use. */
+void classay_call_write(classay_call *call, cl_mem memory, size_t bytes, const void *from);
+void classay_call_read(classay_call *call, cl_mem memory, size_t bytes, void *to);
+
+/* memory.c: checking the caller's buffers and making our own. */
+
+typedef struct {
+    const char *name;
+    classay_buffer buffer;
+    uint64_t count;
+    size_t element_size;
+    bool is_output;
+} classay_operand;
+
+/* Refuses an operand that its buffer cannot hold, and an output that overlaps another operand. */
+void classay_call_check_operands(classay_call *call, const classay_operand *operands, size_t count);
+
+/* A buffer that the handle keeps and grows. Its contents are left over from earlier calls. */
+cl_mem classay_call_scratch(classay_call *call, size_t slot, uint64_t bytes);
+
+/* A new buffer for a host-pointer form, filled from `contents` unless that is NULL. */
+classay_buffer classay_call_stage(classay_call *call, const void *contents, uint64_t count,
+                                  size_t element_size);
+void classay_unstage(classay_buffer buffer);
+
+/* program.c: building kernels. */
+
+/* Builds primitives.cl and then the sources, a list that ends in NULL and outlives the handle.
+ * The handle remembers each build. */
+__attribute__((format(printf, 4, 5))) classay_program *
+classay_call_program(classay_call *call, const char *const *sources, unsigned group_size,
+                     const char *options_format, ...);
+cl_kernel classay_call_kernel(classay_call *call, classay_program *program, const char *name);
+unsigned classay_program_group_size(const classay_program *program);
+void classay_programs_free(classay_program *programs);
+
+#endif

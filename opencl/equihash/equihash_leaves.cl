@@ -1,0 +1,171 @@
+/* Equihash, part 2 of 4: BLAKE2b (RFC 7693) fills table 0 with the leaves. */
+#define LEAVES (2u << DIGIT_BITS)
+#define LEAVES_PER_DIGEST (512 / N)
+
+/* A work-item computes HASH_LANES digests side by side. */
+#if HASH_LANES == 1
+typedef ulong word;
+#else
+typedef JOIN(ulong, HASH_LANES) word;
+#endif
+typedef union {
+    word all;
+    ulong lane[HASH_LANES];
+} lanes;
+
+constant ulong initial_chain[8] = {
+    0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
+    0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179,
+};
+
+/* One hexadecimal digit for each message word, in the order in which a round takes them. */
+constant ulong word_order[10] = {
+    0x0123456789abcdef, 0xea489fd61c02b753, 0xb8c052fdae367194, 0x7931dcbe265a40f8,
+    0x905724afe1bc683d, 0x2c6a0b834d75fe19, 0xc51fed4a0763928b, 0xdb7ec13950f4862a,
+    0x6fe9b308c2d714a5, 0xa2847615fb9e3cd0,
+};
+
+INLINE word rotate_right(word value, int bits)
+{
+    return value >> bits | value << (64 - bits);
+}
+
+INLINE void mix(word *a, word *b, word *c, word *d, word x, word y)
+{
+    *a += *b + x;
+    *d = rotate_right(*d ^ *a, 32);
+    *c += *d;
+    *b = rotate_right(*b ^ *c, 24);
+    *a += *b + y;
+    *d = rotate_right(*d ^ *a, 16);
+    *c += *d;
+    *b = rotate_right(*b ^ *c, 63);
+}
+
+INLINE void compress(word chain[8], const word block[16], ulong length, bool is_last)
+{
+    word v[16];
+#pragma unroll
+    for (int i = 0; i < 8; i++) {
+        v[i] = chain[i];
+        v[i + 8] = initial_chain[i];
+    }
+    v[12] ^= length;
+    v[14] ^= is_last ? ULONG_MAX : 0;
+
+#pragma unroll
+    for (int round = 0; round < 12; round++) {
+        /* Seen as a 4 x 4 matrix, v has its four columns mixed and then its four diagonals. */
+#pragma unroll
+        for (int i = 0; i < 8; i++) {
+            const int slant = i / 4;
+            const uint two_words = word_order[round % 10] >> (56 - 8 * i);
+            mix(&v[i % 4], &v[4 + (i + slant) % 4], &v[8 + (i + 2 * slant) % 4],
+                &v[12 + (i + 3 * slant) % 4], block[two_words / 16 % 16], block[two_words % 16]);
+        }
+    }
+#pragma unroll
+    for (int i = 0; i < 8; i++)
+        chain[i] ^= v[i] ^ v[i + 8];
+}
+
+/* Each nonce's message starts with eight words for a chain value. Its input and nonce follow,
+ * `size` bytes in all, and then zeros. This kernel absorbs the blocks that every digest shares. */
+KERNEL void absorb_prefix(global ulong *messages, ulong message_words, ulong size, ulong personal)
+{
+    if (item_id() > 0)
+        return;
+    global ulong *message = messages + get_group_id(1) * message_words;
+    word chain[8];
+    for (int i = 0; i < 8; i++)
+        chain[i] = initial_chain[i];
+    chain[0] ^= (ulong)(0x01010000 | LEAVES_PER_DIGEST * N / 8);
+    chain[6] ^= personal;
+    chain[7] ^= upsample((uint)K, (uint)N);
+
+    for (ulong absorbed = 0; absorbed + 128 <= size; absorbed += 128) {
+        word block[16];
+#pragma unroll
+        for (int i = 0; i < 16; i++)
+            block[i] = message[8 + absorbed / 8 + i];
+        compress(chain, block, absorbed + 128, false);
+    }
+    for (int i = 0; i < 8; i++) {
+        const lanes value = {chain[i]};
+        message[i] = value.lane[0];
+    }
+}
+
+/* Finishes the hash of the message followed by a four-byte number, which may start a new block. */
+INLINE void finish_digest(word chain[8], global const ulong *message, ulong size, word number)
+{
+#pragma unroll
+    for (int i = 0; i < 8; i++)
+        chain[i] = message[i];
+    const uint shift = size % 8 * 8;
+    const word low_part = number << shift;
+    const word high_part = number >> 1 >> (63 - shift);
+
+    for (ulong absorbed = size - size % 128; absorbed < size + 4; absorbed += 128) {
+        const int number_word = (int)(size / 8 - absorbed / 8);
+        word block[16];
+#pragma unroll
+        for (int i = 0; i < 16; i++)
+            block[i] = message[8 + absorbed / 8 + i] | (i == number_word       ? low_part
+                                                        : i == number_word + 1 ? high_part
+                                                                               : (word)0);
+        compress(chain, block, min(absorbed + 128, size + 4), absorbed + 128 >= size + 4);
+    }
+}
+
+INLINE uint big_endian(uint value)
+{
+    return as_uint(as_uchar4(value).wzyx);
+}
+
+KERNEL void hash_leaves(TABLE_PARAMETERS, global const ulong *messages, ulong message_words,
+                        ulong size)
+{
+    const tables all = MY_TABLES;
+    const uint first_digest = get_global_id(0) * HASH_LANES;
+    lanes number;
+#pragma unroll
+    for (uint lane = 0; lane < HASH_LANES; lane++)
+        number.lane[lane] = first_digest + lane;
+    word chain[8];
+    finish_digest(chain, messages + get_group_id(1) * message_words, size, number.all);
+
+    lanes digests[8];
+#pragma unroll
+    for (int i = 0; i < 8; i++)
+        digests[i].all = chain[i];
+    uint bits[HASH_LANES][17];
+    uint positions[HASH_LANES][LEAVES_PER_DIGEST];
+
+    /* All slots are claimed before any row is stored, so that no claim waits for a store. */
+    for (uint lane = 0; lane < HASH_LANES; lane++) {
+#pragma unroll
+        for (int i = 0; i < 16; i++)
+            bits[lane][i] = big_endian(digests[i / 2].lane[lane] >> 32 * (i % 2));
+        bits[lane][16] = 0;
+#pragma unroll
+        for (uint slice = 0; slice < LEAVES_PER_DIGEST; slice++) {
+            const uint leaf = (first_digest + lane) * LEAVES_PER_DIGEST + slice;
+            const uint bucket = bits_at(bits[lane], slice * N) >> (32 - BUCKET_BITS);
+            positions[lane][slice] = leaf < LEAVES ? claim_position(&all, 0, bucket) : NO_POSITION;
+        }
+    }
+
+    for (uint lane = 0; lane < HASH_LANES; lane++) {
+#pragma unroll
+        for (uint slice = 0; slice < LEAVES_PER_DIGEST; slice++) {
+            uint hash[MAX_HASH_WORDS] = {0};
+#pragma unroll
+            for (uint i = 0; i < hash_words[0]; i++)
+                hash[i] = bits_at(bits[lane], slice * N + BUCKET_BITS + 32 * i);
+            hash[hash_words[0] - 1] &= UINT_MAX << (32 * hash_words[0] - (N - BUCKET_BITS));
+            store_row(&all, 0, positions[lane][slice], hash,
+                      (first_digest + lane) * LEAVES_PER_DIGEST + slice);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+#ifndef CLASSAY_DOT_H
+#define CLASSAY_DOT_H
+
+#include <classay/handle.h>
+#include <classay/ref/dot.h>
+
+/* Writes one element of the routine's result type. The same call gives the same bits each time. */
+classay_status classay_dot(classay_handle *handle, const classay_dot_problem *problem,
+                           classay_buffer x, classay_buffer y, classay_buffer result,
+                           const classay_events *events, classay_error *error);
+
+classay_status classay_dot_host(classay_handle *handle, const classay_dot_problem *problem,
+                                const void *x, const void *y, double *result, classay_error *error);
+
+#endif

@@ -1,0 +1,108 @@
+#include "tuning.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum { ANY_NUMBER, POWER_OF_TWO, MULTIPLE_OF_FOUR, GROUP_SIZE } setting_kind;
+
+typedef struct {
+    const char *name;
+    size_t offset;
+    setting_kind kind;
+    unsigned least, most, gpu_default, cpu_default;
+} setting;
+
+#define FIELD(name) offsetof(classay_tuning, name)
+
+static const setting settings[] = {
+    {"optimise", FIELD(optimise), ANY_NUMBER, 0, 1, 1, 1},
+    {"dot.group", FIELD(dot_group), GROUP_SIZE, 1, 1024, 256, 1},
+    {"dot.spans", FIELD(dot_spans), ANY_NUMBER, 1, 1024, 16, 4},
+    {"reduce.group", FIELD(reduce_group), GROUP_SIZE, 1, 1024, 128, 1},
+    {"reduce.items", FIELD(reduce_items), ANY_NUMBER, 1, 1024, 15, 1024},
+    {"reduce.spans", FIELD(reduce_spans), ANY_NUMBER, 1, 1024, 32, 4},
+    {"heat.group", FIELD(heat_group), GROUP_SIZE, 1, 1024, 256, 1},
+    {"heat.width", FIELD(heat_width), POWER_OF_TWO, 32, 1024, 128, 256},
+    {"heat.rows", FIELD(heat_rows), MULTIPLE_OF_FOUR, 4, 256, 8, 96},
+    {"heat.depth", FIELD(heat_depth), MULTIPLE_OF_FOUR, 4, 32, 8, 8},
+    {"equihash.group", FIELD(equihash_group), GROUP_SIZE, 1, 1024, 256, 1},
+    {"equihash.match-bits", FIELD(equihash_match_bits), ANY_NUMBER, 0, 12, 8, 8},
+    {"equihash.batch", FIELD(equihash_batch), ANY_NUMBER, 1, 64, 4, 1},
+    {"equihash.slots", FIELD(equihash_slots), ANY_NUMBER, 1, 400, 100, 100},
+    {"equihash.suspects", FIELD(equihash_suspects), ANY_NUMBER, 1, 1 << 20, 16384, 16384},
+    {"equihash.solutions", FIELD(equihash_solutions), ANY_NUMBER, 1, 1024, 16, 16},
+};
+enum { SETTING_COUNT = sizeof settings / sizeof *settings };
+
+static unsigned *field(classay_tuning *tuning, const setting *which)
+{
+    return (unsigned *)(void *)((char *)tuning + which->offset);
+}
+
+static bool equals(const char *text, size_t length, const char *word)
+{
+    return strlen(word) == length && memcmp(text, word, length) == 0;
+}
+
+/* Reads one "name=number" of the given length. */
+static classay_status read_setting(const char *item, size_t length, classay_tuning *tuning,
+                                   bool given[SETTING_COUNT], classay_error *error)
+{
+    static const char *const kind_names[] = {"a number", "a power of two", "a multiple of 4",
+                                             "a power of two"};
+    const size_t name_length = strcspn(item, "=,");
+    const setting *which = settings;
+    while (which < settings + SETTING_COUNT && !equals(item, name_length, which->name))
+        which++;
+    if (which == settings + SETTING_COUNT || name_length == length)
+        return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT,
+                            "\"%.*s\" is not a setting such as shape=gpu, shape=cpu or "
+                            "dot.group=64",
+                            (int)length, item);
+
+    const char *digits = item + name_length + 1;
+    char *end;
+    const unsigned long value = strtoul(digits, &end, 10);
+    const bool has_form = which->kind == ANY_NUMBER         ? true
+                          : which->kind == MULTIPLE_OF_FOUR ? value % 4 == 0
+                                                            : (value & (value - 1)) == 0;
+    if (end == digits || end != item + length || value < which->least || value > which->most ||
+        !has_form)
+        return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "%s must be %s from %u to %u", which->name,
+                            kind_names[which->kind], which->least, which->most);
+    *field(tuning, which) = (unsigned)value;
+    given[which - settings] = true;
+    return CLASSAY_OK;
+}
+
+classay_status classay_tune(const classay_device *device, const char *variant,
+                            classay_tuning *tuning, classay_error *error)
+{
+    *tuning = (classay_tuning){.cpu_shape = !(device->type & CL_DEVICE_TYPE_GPU)};
+    bool given[SETTING_COUNT] = {false};
+    for (const char *item = variant; item && *item;) {
+        const size_t length = strcspn(item, ",");
+        if (equals(item, length, "shape=gpu"))
+            tuning->cpu_shape = false;
+        else if (equals(item, length, "shape=cpu"))
+            tuning->cpu_shape = true;
+        else if (read_setting(item, length, tuning, given, error) != CLASSAY_OK)
+            return CLASSAY_BAD_ARGUMENT;
+        item += length + (item[length] == ',');
+    }
+
+    for (size_t i = 0; i < SETTING_COUNT; i++) {
+        unsigned *value = field(tuning, &settings[i]);
+        if (!given[i])
+            *value = tuning->cpu_shape ? settings[i].cpu_default : settings[i].gpu_default;
+        if (settings[i].kind != GROUP_SIZE)
+            continue;
+        if (tuning->cpu_shape && *value > 1)
+            return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "%s needs shape=gpu",
+                                settings[i].name);
+        while (*value > 1 && *value > device->max_group_size)
+            *value /= 2;
+    }
+    return CLASSAY_OK;
+}

@@ -1,0 +1,22 @@
+/* The settings that shape the kernels. None of them may change a verdict. */
+#ifndef CLASSAY_TUNING_H
+#define CLASSAY_TUNING_H
+
+#include <classay/device.h>
+
+typedef struct {
+    /* The GPU shape has many work-items on interleaved elements. The CPU shape has groups of one
+     * work-item, each on a contiguous range with explicit vectors and no barrier. */
+    bool cpu_shape;
+    unsigned optimise;
+    unsigned dot_group, dot_spans;
+    unsigned reduce_group, reduce_items, reduce_spans;
+    unsigned heat_group, heat_width, heat_rows, heat_depth;
+    unsigned equihash_group, equihash_match_bits, equihash_batch;
+    unsigned equihash_slots, equihash_suspects, equihash_solutions;
+} classay_tuning;
+
+classay_status classay_tune(const classay_device *device, const char *variant,
+                            classay_tuning *tuning, classay_error *error);
+
+#endif
