@@ -60,7 +60,7 @@ enum { WORKER_CHANNEL = 3, CHUNK_BYTES = 4 << 20 };
 
 typedef struct {
     classay_error error;
-    char name[64];
+    char name[64], device[256];
     uint32_t claims;
     unsigned forms[ALGORITHM_COUNT];
 } greeting;

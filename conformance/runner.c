@@ -15,7 +15,7 @@ enum { MOST_UNITS_COUNTED = 16, TIMEOUTS_BEFORE_GIVING_UP = 3 };
 struct runner {
     run_setup setup;
     greeting subject;
-    unsigned timeouts[ALGORITHM_COUNT]; /* in a row */
+    unsigned timeouts[ALGORITHM_COUNT]; /* in a row, with one variant and kind of queue */
 
     worker_process worker;
     char *worker_variant;
@@ -26,11 +26,16 @@ struct runner {
     char *filled_for; /* the id up to "@", so that variants share one input and one oracle run */
 };
 
+static bool is_last_kind(const runner *self, const char *variant, bool out_of_order)
+{
+    return strcmp(self->worker_variant, variant) == 0 &&
+           self->worker_is_out_of_order == out_of_order;
+}
+
 static bool start_worker(runner *self, const char *variant, bool out_of_order, verdict *result)
 {
     const run_setup *setup = &self->setup;
-    if (self->worker.pid && strcmp(self->worker_variant, variant) == 0 &&
-        self->worker_is_out_of_order == out_of_order)
+    if (self->worker.pid && is_last_kind(self, variant, out_of_order))
         return true;
     worker_stop(&self->worker, true);
     g_hash_table_remove_all(self->built);
@@ -64,6 +69,10 @@ classay_status runner_open(const run_setup *setup, runner **self, classay_error 
     if (!start_worker(*self, "", false, &result))
         return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE, "the subject did not start: %s%s%s",
                             result.message, worker->printed->len ? "\n" : "", worker->printed->str);
+    if (setup->device &&
+        strncmp(worker->hello.device, setup->device->name, sizeof worker->hello.device) != 0)
+        return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE, "device %zu is not %s in a new process",
+                            setup->device_index, setup->device->name);
     (*self)->subject = worker->hello;
     return CLASSAY_OK;
 }
@@ -223,6 +232,8 @@ verdict runner_judge(runner *self, const char *id, json_t *record)
     classay_error error;
     if (trial_plan(&plan, id, self->setup.vectors, &error) != CLASSAY_OK)
         verdict_set(&first, SKIP, "%s", error.message);
+    else if (!is_last_kind(self, case_variant(id), plan.out_of_order))
+        memset(self->timeouts, 0, sizeof self->timeouts);
     if (first.status != PASS || !can_run(self, &plan, &first))
         return first;
 

@@ -1,8 +1,9 @@
 #include "algorithm.h"
 
 #include <inttypes.h>
+#include <sys/mman.h>
 
-enum { GUARD_BYTES = 1024 };
+enum { GUARD_BYTES = 1024, HUGE_PAGE_BYTES = 2 << 20 };
 
 void trial_declare(trial *self, size_t i, const char *name, array_role role, uint64_t count,
                    size_t element_size)
@@ -52,14 +53,24 @@ static void poison(const trial *self, size_t i)
         words[word] = POISON_WORD;
 }
 
+/* Huge pages save most of the time that a large case would spend in page faults. */
+static void *allocate(size_t bytes)
+{
+    void *memory = NULL;
+    if (posix_memalign(&memory, bytes < HUGE_PAGE_BYTES ? 64 : HUGE_PAGE_BYTES, bytes) == 0 &&
+        bytes >= HUGE_PAGE_BYTES)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+}
+
 classay_status trial_fill(trial *self, random_source *source, classay_error *error)
 {
     trial_clear(self);
     for (size_t i = 0; i < MAX_ARRAYS && self->work.arrays[i].role != UNUSED; i++) {
         const job_array *array = &self->work.arrays[i];
-        self->arrays[i] = g_try_malloc(array->bytes);
+        self->arrays[i] = allocate(array->bytes);
         if (array->role != INPUT)
-            self->expected[i] = g_try_malloc(array->bytes);
+            self->expected[i] = allocate(array->bytes);
         if (!self->arrays[i] || (array->role != INPUT && !self->expected[i]))
             return CLASSAY_FAIL(error, CLASSAY_OUT_OF_MEMORY, "no memory for %s", array->name);
         if (array->role == INPUT)
@@ -112,7 +123,7 @@ void trial_judge(const trial *self, leeway allowed, verdict *result)
 void trial_clear(trial *self)
 {
     for (size_t i = 0; i < MAX_ARRAYS; i++) {
-        g_clear_pointer(&self->arrays[i], g_free);
-        g_clear_pointer(&self->expected[i], g_free);
+        g_clear_pointer(&self->arrays[i], free);
+        g_clear_pointer(&self->expected[i], free);
     }
 }

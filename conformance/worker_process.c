@@ -116,6 +116,8 @@ bool worker_start(worker_process *self, const char *const *arguments, verdict *r
     int output[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0 || pipe(output) != 0)
         g_error("cannot connect to a worker: %s", g_strerror(errno));
+    for (size_t end = 0; end < 2; end++)
+        setsockopt(channel[end], SOL_SOCKET, SO_SNDBUF, &(int){CHUNK_BYTES}, sizeof(int));
     g_autoptr(GError) failure = NULL;
     const bool has_started = g_spawn_async_with_pipes_and_fds(
         NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, detach_child, NULL, -1, output[1],

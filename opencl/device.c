@@ -63,13 +63,26 @@ classay_status classay_describe_device(cl_device_id id, classay_device *device,
     return classay_check_opencl(code, "describing the device", error);
 }
 
+/* Khronos's loader cuts OCL_ICD_FILENAMES at each ":" in place, after which a child process would
+ * see only the first driver. The cuts are mended here. */
+static cl_int list_platforms(cl_platform_id *platforms, cl_uint *count)
+{
+    char *drivers = getenv("OCL_ICD_FILENAMES");
+    const size_t length = drivers ? strlen(drivers) : 0;
+    const cl_int code = clGetPlatformIDs(MAX_PLATFORMS, platforms, count);
+    for (size_t i = 0; i < length; i++)
+        if (drivers[i] == '\0')
+            drivers[i] = ':';
+    return code;
+}
+
 classay_status classay_list_devices(classay_device **devices, size_t *count, classay_error *error)
 {
     *devices = NULL;
     *count = 0;
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
-    const cl_int code = clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count);
+    const cl_int code = list_platforms(platforms, &platform_count);
     if (code != CL_SUCCESS && code != CL_PLATFORM_NOT_FOUND_KHR)
         return classay_check_opencl(code, "listing the OpenCL platforms", error);
 

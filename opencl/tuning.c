@@ -18,7 +18,7 @@ typedef struct {
 static const setting settings[] = {
     {"optimise", FIELD(optimise), ANY_NUMBER, 0, 1, 1, 1},
     {"dot.group", FIELD(dot_group), GROUP_SIZE, 1, 1024, 256, 1},
-    {"dot.spans", FIELD(dot_spans), ANY_NUMBER, 1, 1024, 16, 4},
+    {"dot.spans", FIELD(dot_spans), ANY_NUMBER, 1, 1024, 4, 4},
     {"reduce.group", FIELD(reduce_group), GROUP_SIZE, 1, 1024, 128, 1},
     {"reduce.items", FIELD(reduce_items), ANY_NUMBER, 1, 1024, 15, 1024},
     {"reduce.spans", FIELD(reduce_spans), ANY_NUMBER, 1, 1024, 32, 4},

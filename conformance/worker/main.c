@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static classay_status open_queue(worker *self, const char *choice, classay_error *error)
+static classay_status open_queue(worker *self, const char *choice, greeting *hello)
 {
+    classay_error *error = &hello->error;
     classay_device *devices;
     size_t count;
     size_t index = 0;
@@ -23,6 +24,8 @@ static classay_status open_queue(worker *self, const char *choice, classay_error
             classay_check_opencl(clGetCommandQueueInfo(self->queue, CL_QUEUE_CONTEXT,
                                                        sizeof(cl_context), &self->context, NULL),
                                  "examining the queue", error);
+    if (status == CLASSAY_OK)
+        snprintf(hello->device, sizeof hello->device, "%s", devices[index].name);
     free(devices);
     return status;
 }
@@ -49,7 +52,7 @@ static classay_status open_subject(worker *self, const char *path, const char *d
             return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE, "%s needs an OpenCL device", path);
     }
 
-    const classay_status status = has_device ? open_queue(self, device, error) : CLASSAY_OK;
+    const classay_status status = has_device ? open_queue(self, device, hello) : CLASSAY_OK;
     if (status != CLASSAY_OK || !self->subject->open)
         return status;
     return self->subject->open(self->queue, variant, &self->state, error);

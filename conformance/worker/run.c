@@ -29,27 +29,36 @@ static void *open_gate_late(void *gate)
     return NULL;
 }
 
-/* Poisons an input, and has its contents come back only after the gate opens. */
-static cl_int delay_input(const worker *self, size_t i, cl_event gate, cl_event *arrived)
+/* Moves an input's contents to a new buffer, and poisons it. */
+static cl_int hide_input(const worker *self, size_t i, cl_mem *saved)
 {
     cl_mem input = self->arrays[i].memory;
     const size_t bytes = self->arrays[i].bytes;
     cl_int code;
-    cl_mem saved = clCreateBuffer(self->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
-    if (code != CL_SUCCESS)
-        return code;
-    cl_event steps[] = {NULL, NULL, gate};
-    code = clEnqueueCopyBuffer(self->queue, input, saved, 0, 0, bytes, 0, NULL, &steps[0]);
+    *saved = clCreateBuffer(self->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+    if (code == CL_SUCCESS)
+        code = clEnqueueCopyBuffer(self->queue, input, *saved, 0, 0, bytes, 0, NULL, NULL);
+    if (code == CL_SUCCESS)
+        code = clFinish(self->queue);
     if (code == CL_SUCCESS)
         code = clEnqueueFillBuffer(self->queue, input, &(uint32_t){POISON_WORD}, sizeof(uint32_t),
-                                   0, bytes, 1, &steps[0], &steps[1]);
-    if (code == CL_SUCCESS)
-        code = clWaitForEvents(1, &steps[1]);
-    if (code == CL_SUCCESS)
-        code = clEnqueueCopyBuffer(self->queue, saved, input, 0, 0, bytes, 1, &gate, arrived);
-    for (size_t step = 0; step < 2 && steps[step]; step++)
-        clReleaseEvent(steps[step]);
-    clReleaseMemObject(saved);
+                                   0, bytes, 0, NULL, NULL);
+    return code == CL_SUCCESS ? clFinish(self->queue) : code;
+}
+
+/* Has the inputs come back only after the gate opens. An out-of-order queue may still run in order,
+ * so nothing is waited for once a command is behind the gate. */
+static cl_int delay_inputs(const worker *self, cl_event gate, cl_mem *saved, cl_event *arrivals,
+                           cl_uint *count)
+{
+    cl_int code = CL_SUCCESS;
+    for (size_t i = 0; i < MAX_ARRAYS && code == CL_SUCCESS; i++)
+        if (self->work.arrays[i].role == INPUT)
+            code = hide_input(self, i, &saved[i]);
+    for (size_t i = 0; i < MAX_ARRAYS && code == CL_SUCCESS; i++)
+        if (saved[i])
+            code = clEnqueueCopyBuffer(self->queue, saved[i], self->arrays[i].memory, 0, 0,
+                                       self->arrays[i].bytes, 1, &gate, &arrivals[(*count)++]);
     return code;
 }
 
@@ -58,12 +67,12 @@ static classay_status run_out_of_order(worker *self, classay_error *error)
 {
     cl_int code;
     cl_event gate = clCreateUserEvent(self->context, &code);
+    cl_mem saved[MAX_ARRAYS] = {0};
     cl_event arrivals[MAX_ARRAYS];
     cl_event done = NULL;
     classay_events events = {0, arrivals, &done};
-    for (size_t i = 0; i < MAX_ARRAYS && code == CL_SUCCESS; i++)
-        if (self->work.arrays[i].role == INPUT)
-            code = delay_input(self, i, gate, &arrivals[events.wait_count++]);
+    if (code == CL_SUCCESS)
+        code = delay_inputs(self, gate, saved, arrivals, &events.wait_count);
     pthread_t opener;
     if (code == CL_SUCCESS && pthread_create(&opener, NULL, open_gate_late, gate) != 0)
         code = CL_OUT_OF_HOST_MEMORY;
@@ -81,6 +90,9 @@ static classay_status run_out_of_order(worker *self, classay_error *error)
     clWaitForEvents(events.wait_count, arrivals);
     for (size_t i = 0; i < events.wait_count; i++)
         clReleaseEvent(arrivals[i]);
+    for (size_t i = 0; i < MAX_ARRAYS; i++)
+        if (saved[i])
+            clReleaseMemObject(saved[i]);
     clReleaseEvent(gate);
     return status;
 }

@@ -32,8 +32,8 @@ static tile_shape choose_tile(classay_call *call)
             tile.width /= 2;
         tile.height = (unsigned)smaller(tile.height, cells / tile.width);
     } else {
-        const uint64_t border_bytes = sizeof(float) * 2 * (4 + tuning->heat_rows);
-        while (tile.group > 1 && tile.group * border_bytes > local_bytes)
+        const uint64_t item_bytes = sizeof(float) * (8 + 3 * tuning->heat_rows); /* edges, roles */
+        while (tile.group > 1 && tile.group * item_bytes > local_bytes)
             tile.group /= 2;
         while (tile.width > 32 && tile.width / 4 * 4 > tile.group)
             tile.width /= 2;

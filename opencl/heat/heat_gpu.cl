@@ -61,7 +61,7 @@ typedef struct {
     float total, reciprocal;
 } divisor;
 
-INLINE void step_patch(float4 patch[ROWS], const uchar4 role[ROWS], const border *around,
+INLINE void step_patch(float4 patch[ROWS], local const uchar4 *role, const border *around,
                        weights weight, divisor open, local const divisor *by_role, terrain kind)
 {
     float4 up = around->top;
@@ -75,8 +75,9 @@ INLINE void step_patch(float4 patch[ROWS], const uchar4 role[ROWS], const border
         if (kind == OPEN) {
             patch[y] = divide_by_reciprocal(sum, open.total, open.reciprocal);
         } else {
-            const divisor a = by_role[role[y].x], b = by_role[role[y].y];
-            const divisor c = by_role[role[y].z], d = by_role[role[y].w];
+            const uchar4 four = role[y * GROUP_SIZE];
+            const divisor a = by_role[four.x], b = by_role[four.y];
+            const divisor c = by_role[four.z], d = by_role[four.w];
             const float4 total = (float4)(a.total, b.total, c.total, d.total);
             const float4 reciprocal =
                 (float4)(a.reciprocal, b.reciprocal, c.reciprocal, d.reciprocal);
@@ -95,6 +96,7 @@ KERNEL void step_tiles(global const uchar *role_of, global const float *before, 
 {
     local mailboxes mail;
     local divisor by_role[ROLE_INSULATOR + 1] __attribute__((aligned(8)));
+    local uchar4 all_roles[ROWS * GROUP_SIZE]; /* most patches never need theirs in registers */
     local uint is_wild;
     const world in = {role_of, before + before_offset, after + after_offset, width, height};
     const weights weight = {own_weight, neighbour_weight};
@@ -128,10 +130,13 @@ KERNEL void step_tiles(global const uchar *role_of, global const float *before, 
         is_wild = false;
     group_barrier();
 
+    local uchar4 *my_roles = all_roles + item;
     bool is_open = true;
 #pragma unroll
-    for (int y = 0; y < ROWS; y++)
+    for (int y = 0; y < ROWS; y++) {
         is_open &= as_uint(role[y]) == ROLE_OPEN * 0x01010101;
+        my_roles[y * GROUP_SIZE] = role[y];
+    }
     if (!is_open) {
 #pragma unroll
         for (int y = 0; y < ROWS; y++)
@@ -154,17 +159,17 @@ KERNEL void step_tiles(global const uchar *role_of, global const float *before, 
     for (int step = 0; step < steps; step++) {
         const border around = swap_borders(patch, weight.neighbour, &mail);
         if (kind == OPEN)
-            step_patch(patch, role, &around, weight, open, by_role, OPEN);
+            step_patch(patch, my_roles, &around, weight, open, by_role, OPEN);
         else if (kind == MIXED)
-            step_patch(patch, role, &around, weight, open, by_role, MIXED);
+            step_patch(patch, my_roles, &around, weight, open, by_role, MIXED);
         else
-            step_patch(patch, role, &around, weight, open, by_role, WILD);
+            step_patch(patch, my_roles, &around, weight, open, by_role, WILD);
     }
 
     if (in_tile.x >= DEPTH && in_tile.x < TILE_WIDTH - DEPTH) {
 #pragma unroll
         for (int y = 0; y < ROWS; y++)
             if (in_tile.y + y >= DEPTH && in_tile.y + y < TILE_HEIGHT - DEPTH)
-                store_cells(&in, corner + (int2)(0, y), patch[y], role[y]);
+                store_cells(&in, corner + (int2)(0, y), patch[y], my_roles[y * GROUP_SIZE]);
     }
 }

@@ -22,25 +22,37 @@ INLINE cursor start_of_span(global const KEY *keys, global const VALUE *values, 
     return at;
 }
 
-/* Counts the runs that end in a span, and finds where the last one starts. */
-INLINE uint count_ends(const cursor *at, uint length, local uint tally[2], uint *last_start)
+/* Counts the runs that end in a span, and finds the tile where the last but one ends. */
+INLINE uint count_ends(const cursor *at, uint length, local uint tally[2], uint *last_tile)
 {
     if (item_id() == 0)
         tally[0] = tally[1] = 0;
     group_barrier();
-    const uint pairs = min((ulong)length, at->remaining - 1);
-    uint ends = item_id() == 0 && pairs < length; /* the end of the input ends a run */
+
+    /* A loop of fixed length has all its loads in flight at once. */
+    const uint whole = length > 0 ? (length - 1) / TILE * TILE : 0;
+    uint ends = 0;
     uint last = 0;
-#pragma unroll 16
-    for (uint i = item_id(); i < pairs; i += GROUP_SIZE) {
-        const bool differ = at->keys[i] != at->keys[i + 1];
-        ends += differ;
-        last = max(last, differ && i + 1 < length ? i + 1 : 0);
+    for (uint tile = 0; tile < whole; tile += TILE) {
+        global const KEY *keys = at->keys + tile + item_id();
+        uint found = 0;
+#if !CPU_SHAPE
+#pragma unroll
+#endif
+        for (uint i = 0; i < ITEMS; i++)
+            found += keys[i * GROUP_SIZE] != keys[i * GROUP_SIZE + 1];
+        ends += found;
+        last = found > 0 ? tile : last;
+    }
+    for (uint i = whole + item_id(); i < length; i += GROUP_SIZE) {
+        const bool is_end = i + 1 == at->remaining || at->keys[i] != at->keys[i + 1];
+        ends += is_end;
+        last = is_end && i + 1 < length ? whole : last;
     }
     local_add(&tally[0], ends);
     atomic_max(&tally[1], last);
     group_barrier();
-    *last_start = tally[1];
+    *last_tile = tally[1];
     return tally[0];
 }
 
@@ -61,14 +73,13 @@ KERNEL void list_runs(global const KEY *keys, ulong keys_offset, global const VA
         reduce_tile(&at, list_keys, list_values, &shared);
 
     const bool is_listed = at.done >= length;
-    uint last_start;
-    const uint counted = count_ends(&at, is_listed ? 0 : length, tally, &last_start);
+    uint skip;
+    const uint counted = count_ends(&at, is_listed ? 0 : length, tally, &skip);
     const uint ends = is_listed ? at.ends : counted;
     const uint starts = is_listed ? at.so_far.starts - continues_run : 1;
 
     /* An unlisted span still owes the next one the value of its last run. The list takes the runs
      * that end in the same tile, which nobody reads. */
-    const uint skip = last_start - last_start % TILE;
     cursor last_run = {at.keys + skip, at.values + skip, at.remaining - skip, 0, 0, {0, 0}};
     while (!is_listed && last_run.done < length - skip)
         reduce_tile(&last_run, list_keys, list_values, &shared);
@@ -113,6 +124,30 @@ KERNEL void scan_spans(global summary *summaries, uint spans)
     }
 }
 
+/* Several loads go out before the first store, which would otherwise have to wait for each. */
+#define COPIES_AT_ONCE (CPU_SHAPE ? 1 : 8)
+
+INLINE void copy_list(global const KEY *keys, global const VALUE *values, uint count,
+                      global KEY *out_keys, global VALUE *out_values)
+{
+    for (uint first = item_id(); first < count; first += COPIES_AT_ONCE * GROUP_SIZE) {
+        KEY my_keys[COPIES_AT_ONCE];
+        VALUE my_values[COPIES_AT_ONCE];
+#pragma unroll
+        for (uint copy = 0; copy < COPIES_AT_ONCE; copy++) {
+            my_keys[copy] = keys[min(first + copy * GROUP_SIZE, count - 1)];
+            my_values[copy] = values[min(first + copy * GROUP_SIZE, count - 1)];
+        }
+#pragma unroll
+        for (uint copy = 0; copy < COPIES_AT_ONCE; copy++) {
+            if (first + copy * GROUP_SIZE < count) {
+                out_keys[first + copy * GROUP_SIZE] = my_keys[copy];
+                out_values[first + copy * GROUP_SIZE] = my_values[copy];
+            }
+        }
+    }
+}
+
 /* A lone span needs neither of the other kernels, and has no summary. */
 KERNEL void place_runs(global const KEY *keys, ulong keys_offset, global const VALUE *values,
                        ulong values_offset, ulong n, uint span, uint list_capacity,
@@ -130,11 +165,8 @@ KERNEL void place_runs(global const KEY *keys, ulong keys_offset, global const V
     out_values += out_values_offset + mine.first_run;
 
     const uint listed = mine.is_listed ? mine.ends : 0;
-#pragma unroll 8
-    for (uint i = item_id(); i < listed; i += GROUP_SIZE) {
-        out_keys[i] = list_keys[group * list_capacity + i];
-        out_values[i] = list_values[group * list_capacity + i];
-    }
+    copy_list(list_keys + group * list_capacity, list_values + group * list_capacity, listed,
+              out_keys, out_values);
     cursor at = start_of_span(keys + keys_offset, values + values_offset, n, span);
     const uint unlisted = mine.is_listed ? 0 : min(at.remaining, (ulong)span);
     while (at.done < unlisted)
