@@ -8,8 +8,9 @@
 #include <unistd.h>
 
 typedef struct {
-    char *level, *seed, *shard, *baseline, *plugin, *program, *vectors, *device, *time_scale;
-    gboolean only_lists, is_verbose;
+    char *level, *seed, *shard, *baseline, *plugin, *program, *vectors, *variant, *device,
+        *time_scale;
+    gboolean only_lists, is_verbose, fails_fast;
     reports wanted;
 } run_options;
 
@@ -89,6 +90,8 @@ static bool parse_values(const run_options *options, selection *wanted, run_setu
         setup->time_scale = g_ascii_strtod(options->time_scale, &end);
     if (end && (*end || !(setup->time_scale > 0)))
         return !complain(EXIT_NOT_RUN, "--time-scale must be a number above 0");
+    if (options->variant && !g_utf8_validate(options->variant, -1, NULL))
+        return !complain(EXIT_NOT_RUN, "--variant is not UTF-8");
     if (options->plugin && options->program)
         return !complain(EXIT_NOT_RUN, "--plugin and --program cannot be given together");
     return parse_choice("--level", options->level, level_names, &wanted->level) &&
@@ -118,10 +121,11 @@ static int run_selected(run_options *options, check_plan plan)
 static int select_and_run(const run_kind *kind, run_options *options, char **globs)
 {
     equihash_vectors vectors = {0};
-    selection wanted = {kind->list, &vectors, QUICK,
+    selection wanted = {kind->list, &vectors, QUICK, .variant = options->variant,
                         .globs = *globs ? (const char *const *)globs : NULL};
     run_setup setup = {.plugin = options->plugin,
                        .program = options->program,
+                       .variant = options->variant,
                        .seed = 1,
                        .time_scale = 1,
                        .vectors = &vectors,
@@ -137,7 +141,8 @@ static int select_and_run(const run_kind *kind, run_options *options, char **glo
         status = CLASSAY_OK; /* a list needs no device */
     setup.device = chosen.is_oracle ? NULL : &chosen.device;
     setup.device_index = chosen.index;
-    wanted.with_variants = !chosen.is_oracle && !options->plugin && !options->program;
+    wanted.with_variants =
+        !chosen.is_oracle && !options->plugin && !options->program && !options->variant;
     if (kind->is_large_on_gpus && !options->level && chosen.device.type & CL_DEVICE_TYPE_GPU)
         wanted.level = LARGE;
 
@@ -150,8 +155,9 @@ static int select_and_run(const run_kind *kind, run_options *options, char **glo
     for (size_t i = 0; status == CLASSAY_OK && options->only_lists && i < ids->len; i++)
         puts(ids->pdata[i]);
     if (status == CLASSAY_OK && !options->only_lists)
-        exit_status = run_selected(
-            options, (check_plan){setup, ids, NULL, options->vectors, show_progress, options});
+        exit_status =
+            run_selected(options, (check_plan){setup, ids, NULL, options->vectors,
+                                               options->fails_fast, show_progress, options});
     equihash_vectors_clear(&vectors);
     return exit_status;
 }
@@ -168,7 +174,10 @@ int run_command(const run_kind *kind, char **arguments)
         TEXT_OPTION("plugin", &given.plugin, "The subject is this plug-in", "FILE.so"),
         TEXT_OPTION("program", &given.program, "The subject is this step_world program", "COMMAND"),
         TEXT_OPTION("vectors", &given.vectors, "Add the Equihash vectors in this folder", "DIR"),
+        TEXT_OPTION("variant", &given.variant, "Settings for the subject, such as shape=gpu",
+                    "TEXT"),
         DEVICE_OPTION(&given.device),
+        FLAG_OPTION("fail-fast", &given.fails_fast, "Stop at the first failure"),
         TEXT_OPTION("time-scale", &given.time_scale, "Multiply every time limit", "FACTOR"),
         FLAG_OPTION("verbose", &given.is_verbose, "Print every case, not only the failures"),
         REPORT_OPTIONS(&given.wanted),

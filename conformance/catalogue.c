@@ -139,8 +139,12 @@ classay_status catalogue_select(const selection *wanted, GPtrArray **ids, classa
 
     g_autoptr(GPtrArray) chosen = finish_list(&list);
     *ids = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < chosen->len; i++)
+    for (size_t i = 0; i < chosen->len; i++) {
+        const char *id = chosen->pdata[i];
+        const bool takes_variant = wanted->variant && !strchr(id, '@');
         if (wanted->shards == 0 || i % wanted->shards == wanted->shard - 1)
-            g_ptr_array_add(*ids, g_strdup(chosen->pdata[i]));
+            g_ptr_array_add(*ids,
+                            g_strconcat(id, takes_variant ? "@" : NULL, wanted->variant, NULL));
+    }
     return status;
 }

@@ -15,7 +15,8 @@ typedef struct {
     const char *list; /* NULL for the conformance cases of every algorithm */
     const equihash_vectors *vectors;
     case_level level;
-    bool with_variants;
+    bool with_variants;       /* whether the ids that the list gives a variant are wanted */
+    const char *variant;      /* for the ids that have none, or NULL */
     const char *const *globs; /* NULL for all. One with no wildcard may name a case of its own. */
     unsigned shard, shards;   /* counted from 1; 0 shards is no sharding */
 } selection;

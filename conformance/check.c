@@ -29,7 +29,9 @@ static void set_replay(json_t *record, const check_plan *plan, const char *id)
 
 static json_t *check_case(runner *cases, const check_plan *plan, const char *id)
 {
-    json_t *record = json_pack("{ss sn}", "id", id, "status");
+    json_t *record = json_object();
+    set_text_field(record, "id", id);
+    json_object_set_new(record, "status", json_null()); /* holds its place, after the id */
     const gint64 start = g_get_monotonic_time();
     const case_status expected = baseline_expects(plan->known, id);
     verdict result = {0};
@@ -79,6 +81,8 @@ classay_status check_cases(const check_plan *plan, json_t **results, classay_err
             json_auto_t *record = check_case(cases, plan, plan->ids->pdata[i]);
             if (!*plan->run.interrupted)
                 json_array_append(json_object_get(*results, "cases"), record);
+            if (plan->fails_fast && is_failure(record_status(record)))
+                break;
         }
         plan->watch(*results, NULL, plan->user);
     }

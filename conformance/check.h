@@ -10,6 +10,7 @@ typedef struct {
     const GPtrArray *ids;
     const baseline *known;
     const char *vectors_directory; /* for the replay lines */
+    bool fails_fast;
 
     /* Called before each case with its id, and after the last with NULL. */
     void (*watch)(const json_t *results, const char *next_id, void *user);

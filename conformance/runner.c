@@ -66,7 +66,7 @@ classay_status runner_open(const run_setup *setup, runner **self, classay_error 
     worker_process *worker = &(*self)->worker;
     *worker = (worker_process){.printed = g_string_new(NULL), .interrupted = setup->interrupted};
     verdict result = {0};
-    if (!start_worker(*self, "", false, &result))
+    if (!start_worker(*self, setup->variant ? setup->variant : "", false, &result))
         return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE, "the subject did not start: %s%s%s",
                             result.message, worker->printed->len ? "\n" : "", worker->printed->str);
     if (setup->device &&

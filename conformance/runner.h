@@ -13,6 +13,7 @@ typedef bool exercise_function(worker_process *worker, const trial *prepared, js
 typedef struct {
     const char *tools;            /* the folder of the worker and the shipped subjects */
     const char *plugin, *program; /* at most one; with neither, the library or the oracles */
+    const char *variant;          /* the first worker's, or NULL */
     const classay_device *device; /* NULL for --device ref */
     size_t device_index;
     uint64_t seed;

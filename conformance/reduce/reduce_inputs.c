@@ -55,22 +55,17 @@ static uint64_t next_length(const trial *self, uint64_t start, random_source *so
         return length;
     if (self->recipe.pattern == RANDOM)
         return 1 + random_below(source, 2 * length - 1);
-    return start / length % 3 == 0 ? 1 + random_below(source, 2)
-                                   : 1 + (random_below(source, length) >> random_below(source, 8));
+    const uint64_t longest = start / length % 3 == 0 ? 2 : (length >> random_below(source, 8)) + 1;
+    return 1 + random_below(source, longest);
 }
 
 /* Keys come back, differ in one bit, and take the values that implementations use as markers. */
 static uint64_t next_key(uint64_t key, unsigned bits, random_source *source)
 {
     const uint64_t all_ones = UINT64_MAX >> (64 - bits);
-    const uint64_t choices[] = {0,
-                                all_ones,
-                                all_ones / 2,
-                                all_ones / 2 + 1,
-                                ~key,
-                                key + 1,
-                                key ^ UINT64_C(1) << random_below(source, bits),
-                                random_bits(source)};
+    const uint64_t bit = UINT64_C(1) << random_below(source, bits);
+    const uint64_t choices[] = {0,    all_ones, all_ones / 2, all_ones / 2 + 1,
+                                ~key, key + 1,  key ^ bit,    random_bits(source)};
     const uint64_t next = choices[random_below(source, G_N_ELEMENTS(choices))] & all_ones;
     return next != key ? next : key ^ 1;
 }

@@ -73,7 +73,8 @@ char *describe_outcome(const json_t *results)
     const size_t planned = (size_t)json_integer_value(json_object_get(results, "planned"));
     g_autofree char *tally = describe_counts(counts);
     if (counts.all < planned)
-        return g_strdup_printf("INCOMPLETE, after %zu of %zu cases: %s", counts.all, planned,
+        return g_strdup_printf("%s, after %zu of %zu cases: %s",
+                               counts.failures > 0 ? "FAILED" : "INCOMPLETE", counts.all, planned,
                                tally);
     return g_strdup_printf("%s: %s",
                            counts.failures > 0  ? "FAILED"

@@ -1,0 +1,133 @@
+/* The commands that compute. The fixtures were saved by NumPy 1.24. */
+#include "shell.h"
+
+SHELL_SUITE(commands);
+
+#define NONCE "0000000000000000000000000000000000000000000000000000000000000000"
+#define PUZZLE "--params 48,5 --input 636C6173736179 --nonce "
+#define WITHOUT_OPENCL "export OCL_ICD_VENDORS=$PWD OCL_ICD_FILENAMES=; "
+
+Test(commands, dot_reads_every_form_that_numpy_writes)
+{
+    const char *const files[] = {"f8", "f8_big_endian", "f8_version2", "f8_version3"};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        expect_output(shell("classay dot $FIXTURES/%s.npy $FIXTURES/f8.npy", files[i]),
+                      "30.5625\n");
+    expect_output(shell("classay dot $FIXTURES/f4.npy <(cat $FIXTURES/f4.npy)"), "30.5625\n");
+    expect_output(shell("classay dot $FIXTURES/empty.npy $FIXTURES/empty.npy"), "0\n");
+    expect_output(shell("classay dot --device ref $FIXTURES/thirds.npy $FIXTURES/thirds.npy"),
+                  "0.1111111111111111\n");
+}
+
+Test(commands, other_arrays_are_refused_by_name)
+{
+    const char *const refusals[][2] = {
+        {"$FIXTURES/matrix.npy", "shape is (2, 3)"},
+        {"$FIXTURES/scalar.npy", "shape is ()"},
+        {"$FIXTURES/f2.npy", "float16"},
+        {"$FIXTURES/c16.npy", "complex128"},
+        {"$FIXTURES/bool.npy", "bool"},
+        {"$FIXTURES/structured.npy", "structured"},
+        {"$FIXTURES/archive.npz", ".npz archive"},
+        {"$FIXTURES/f4.npy", "is float32 and"},
+        {"$FIXTURES/keys.npy", "is int64 and"},
+        {"$FIXTURES/empty.npy", "lengths differ"},
+        {"<(head -c 150 $FIXTURES/f8.npy)", "ends before the last of its 5"},
+        {"<(head -c 40 $FIXTURES/f8.npy)", "ends within its header"},
+        {"<(cat $FIXTURES/f8.npy{,})", "more data follows"},
+        {"<(echo 1,2,3)", "not a .npy file"},
+        {"missing.npy", "cannot read missing.npy"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
+        expect_outcome(shell("classay dot %s $FIXTURES/f8.npy", refusals[i][0]), 1, refusals[i][1]);
+}
+
+Test(commands, reduce_writes_what_numpy_would)
+{
+    const char *const devices[] = {"--device ref", ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(devices); i++)
+        expect_output(
+            shell("classay reduce $FIXTURES/{keys,f8}.npy --out-keys k.npy --out-values v.npy %s &&"
+                  "cmp k.npy $FIXTURES/out_keys.npy && cmp v.npy $FIXTURES/out_sums.npy && ls -A",
+                  devices[i]),
+            "k.npy\nv.npy\n");
+    expect_output(
+        shell("classay reduce $FIXTURES/{keys,f8}.npy --op max --device ref --out-keys /dev/null "
+              "--out-values v.npy && classay dot --device ref v.npy v.npy"),
+        "26.5625\n");
+}
+
+Test(commands, a_failed_reduce_leaves_old_files_alone)
+{
+    const char *const start =
+        "echo old > k; classay reduce --device ref $FIXTURES/{keys,f8}.npy --out-keys k";
+    expect_outcome(shell("%s --out-values /dev/full", start), 1, "No space left");
+    expect_outcome(shell("%s --out-values nowhere/v", start), 1, "cannot write nowhere/v");
+    expect_outcome(shell("%s --out-values ./k", start), 2, "two outputs");
+    expect_outcome(shell("%s --out-values v --op mean", start), 2, "sum min max first");
+    expect_output(shell("ls -A; cat k"), "k\nold\n");
+}
+
+Test(commands, heat_tools_form_a_pipeline)
+{
+    const outcome seen = shell("classay heat make 33 0.2 1 | classay heat step -0.1 9 > device");
+    cr_expect_str_eq(seen.err, "Loaded world with w=33, h=33\nStepping by dt=-0.1 for n=9\n");
+    expect_output(
+        shell("classay heat make 33 0.2 | classay heat step --device ref -0.1 9 | cmp - device"),
+        "");
+    expect_output(shell("classay heat render < device | wc -c"), "3354\n");
+    expect_outcome(shell("classay heat render a.bmp < device && test -s a.bmp"), 0,
+                   "Rendering to a.bmp");
+}
+
+Test(commands, heat_refuses_what_the_coursework_misreads)
+{
+    const char *const refusals[][2] = {
+        {"make 2", "the side"},       {"make 1e3", "the side"},
+        {"make 10 0,1", "alpha"},     {"make 10 inf", "alpha"},
+        {"make 10 1 true", "binary"}, {"make 10 1 1 1", "one too many"},
+        {"step 0.1 -1", "steps"},     {"step 0.1 2.5", "steps"},
+        {"step nan", "dt"},           {"step --fast", "no option --fast"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
+        expect_outcome(shell("classay heat %s", refusals[i][0]), 2, refusals[i][1]);
+    expect_outcome(shell("echo HPCEHeatWorldV0 1 1 0.1 - 0 - 0 End | classay heat step"), 1,
+                   "x=0, y=0");
+    expect_outcome(shell("classay heat make > /dev/full"), 1, "No space left");
+}
+
+Test(commands, every_solution_verifies_and_the_device_agrees_with_the_oracle)
+{
+    expect_output(shell("classay equihash solve " PUZZLE NONCE " --count 300 > found &&"
+                        "classay equihash solve " PUZZLE NONCE
+                        " --count 300 --device ref | cmp - found &&"
+                        "tail -1 found | cut -c1-4"),
+                  "2b01\n");
+    expect_output(
+        shell("read -r n s < found; classay equihash verify " PUZZLE "$n --solution ${s^^}"),
+        "valid\n");
+    expect_outcome(shell("read -r n s < found; classay equihash verify " PUZZLE
+                         "$n --solution $s --personal BgoldPoW"),
+                   1, "invalid: collision");
+    expect_outcome(shell("classay equihash verify " PUZZLE NONCE " --solution 00"), 1,
+                   "invalid: length");
+    expect_outcome(shell("classay equihash solve " PUZZLE "00"), 2, "32 bytes");
+    expect_outcome(shell("classay equihash solve " PUZZLE "0x00"), 2, "hexadecimal");
+    expect_outcome(shell("classay equihash solve --params 210,9"), 2, "not one of");
+    expect_outcome(
+        shell("classay equihash solve --device ref " PUZZLE NONCE " --count 99999999 > /dev/full"),
+        1, "cannot write");
+}
+
+Test(commands, without_a_runtime_the_message_says_what_to_install)
+{
+    expect_outcome(shell(WITHOUT_OPENCL "classay devices"), 2, "apt install pocl-opencl-icd");
+    expect_outcome(shell(WITHOUT_OPENCL "classay check"), 2, "apt install pocl-opencl-icd");
+    expect_outcome(shell(WITHOUT_OPENCL "classay check --device ref dot/sdot/n=9"), 0,
+                   "PASSED: 1 pass");
+    expect_output(shell(WITHOUT_OPENCL "CLASSAY_DEVICE=ref classay dot $FIXTURES/f4.npy{,}"),
+                  "30.5625\n");
+    expect_outcome(shell("classay dot --device abacus $FIXTURES/f4.npy{,}"), 2,
+                   "no OpenCL device matches");
+    expect_outcome(shell("classay devices --json -"), 0, "\"default\": true");
+}

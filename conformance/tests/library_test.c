@@ -1,0 +1,144 @@
+/* What the conformance cases cannot reach: refusals, the choice of device, and the sink. */
+#include <classay/classay.h>
+
+#include <criterion/criterion.h>
+#include <glib.h>
+
+static cl_command_queue queue;
+static classay_handle *handle;
+static classay_error error;
+
+static void open_default_device(void)
+{
+    classay_device *devices;
+    size_t count;
+    size_t index;
+    cr_assert_eq(classay_list_devices(&devices, &count, &error), CLASSAY_OK, "%s", error.message);
+    cr_assert_eq(classay_choose_device(devices, count, NULL, &index, &error), CLASSAY_OK);
+    cr_assert_eq(classay_create_queue(&devices[index], 0, &queue, &error), CLASSAY_OK);
+    cr_assert_eq(classay_create(queue, NULL, &handle, &error), CLASSAY_OK);
+    free(devices);
+}
+
+static void close_device(void)
+{
+    classay_destroy(handle);
+    clReleaseCommandQueue(queue);
+}
+
+TestSuite(library, .init = open_default_device, .fini = close_device, .timeout = 300);
+
+static void expect_refusal(classay_status status, const char *text)
+{
+    cr_expect_eq(status, CLASSAY_BAD_ARGUMENT, "%s", text);
+    cr_expect(strstr(error.message, text), "wanted \"%s\" in \"%s\"", text, error.message);
+}
+
+Test(library, bad_operands_are_refused_and_the_handle_still_works)
+{
+    cl_context context;
+    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
+    cl_mem memory = clCreateBuffer(context, CL_MEM_READ_WRITE, 100 * sizeof(float), NULL, NULL);
+    const classay_buffer start = {memory, 0};
+    const classay_buffer middle = {memory, 50};
+    const classay_buffer last = {memory, 99};
+
+    classay_dot_problem dot = {CLASSAY_SDOT, 26, 1, -2, 0};
+    expect_refusal(classay_dot(handle, &dot, start, middle, last, NULL, &error),
+                   "y needs 51 elements");
+    dot.incy = 1;
+    expect_refusal(classay_dot(handle, &dot, start, middle, middle, NULL, &error),
+                   "result overlaps y");
+    expect_refusal(classay_dot(handle, &dot, (classay_buffer){0}, middle, last, NULL, &error),
+                   "x has no buffer");
+    expect_refusal(
+        classay_dot(handle, &dot, start, middle, last, &(classay_events){1, NULL, NULL}, &error),
+        "wait_list");
+    dot.incx = INT64_MIN;
+    expect_refusal(classay_dot(handle, &dot, start, middle, last, NULL, &error), "x needs");
+
+    classay_reduce_problem reduce = {CLASSAY_F32, CLASSAY_F32, CLASSAY_SUM, 1};
+    expect_refusal(classay_reduce(handle, &reduce, start, start, middle, last, start, NULL, &error),
+                   "integer type");
+    expect_refusal(classay_heat(handle, &(classay_heat_problem){1 << 16, 1 << 16, 1, 1, 1}, start,
+                                start, middle, NULL, &error),
+                   "past the limit");
+    expect_refusal(classay_heat_host(handle, &(classay_heat_problem){1, 1, 1, 1, 1},
+                                     (uint8_t[]){CLASSAY_CONDUCTOR}, (float[]){0}, &error),
+                   "x=0, y=0 is a conductor");
+    expect_refusal(
+        classay_equihash_solve(handle, &(classay_equihash_puzzle){.params = {210, 9, "ZcashPoW"}},
+                               1, NULL, NULL, &error),
+        "210,9");
+    clReleaseMemObject(memory);
+
+    double result;
+    dot = (classay_dot_problem){CLASSAY_SDOT, 2, 1, -1, 0};
+    cr_expect_eq(classay_dot_host(handle, &dot, (float[]){1, 2}, (float[]){3, 5}, &result, NULL),
+                 CLASSAY_OK);
+    cr_expect_eq(result, 11);
+}
+
+Test(library, bad_variants_are_refused)
+{
+    const char *const refusals[][2] = {{"shape=fpga", "not a setting"},
+                                       {"shape=gpu,dot.group=48", "a power of two"},
+                                       {"heat.depth=", "a multiple of 4"},
+                                       {"shape=cpu,dot.group=2", "needs shape=gpu"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {
+        classay_handle *other;
+        expect_refusal(classay_create(queue, refusals[i][0], &other, &error), refusals[i][1]);
+        cr_expect_null(other);
+    }
+}
+
+static bool take_five(void *user, uint64_t nonce_step, const uint32_t *indices)
+{
+    GString *seen = user;
+    g_string_append_printf(seen, "%04u:%04u ", (unsigned)nonce_step, indices[0]);
+    return seen->len < 50;
+}
+
+Test(library, solutions_come_in_the_oracles_order_until_the_sink_says_stop)
+{
+    const classay_equihash_puzzle puzzle = {.params = {48, 5, "ZcashPoW"}};
+    g_autoptr(GString) expected = g_string_new(NULL);
+    g_autoptr(GString) got = g_string_new(NULL);
+    cr_assert_eq(classay_ref_equihash_solve(&puzzle, UINT64_MAX, take_five, expected, NULL),
+                 CLASSAY_OK);
+    cr_assert_eq(classay_equihash_solve(handle, &puzzle, UINT64_MAX, take_five, got, NULL),
+                 CLASSAY_OK);
+    cr_expect_eq(got->len, 50);
+    cr_expect_str_eq(got->str, expected->str);
+}
+
+Test(library, the_default_device_is_the_best_gpu_wherever_it_is_listed)
+{
+    const classay_device devices[] = {
+        {.type = CL_DEVICE_TYPE_CPU,
+         .name = "Xeon",
+         .platform_name = "PoCL",
+         .compute_units = 256,
+         .clock_mhz = 3000},
+        {.type = CL_DEVICE_TYPE_GPU,
+         .name = "Iris Xe",
+         .compute_units = 96,
+         .clock_mhz = 1300,
+         .shares_host_memory = true},
+        {.type = CL_DEVICE_TYPE_GPU, .name = "RTX 3050", .compute_units = 20, .clock_mhz = 1500},
+        {.type = CL_DEVICE_TYPE_GPU, .name = "RTX 4090", .compute_units = 128, .clock_mhz = 2500},
+    };
+    const struct {
+        const char *choice;
+        size_t count;
+        int index;
+    } choices[] = {{NULL, 4, 3}, {"", 2, 1},     {NULL, 1, 0},     {"gpu", 4, 3},  {"cpu", 4, 0},
+                   {"2", 4, 2},  {"3050", 4, 2}, {"iris", 4, 1},   {"pocl", 4, 0}, {"gpu", 1, -1},
+                   {"4", 4, -1}, {"RTX", 4, -1}, {"Radeon", 4, -1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
+        size_t index;
+        const classay_status status =
+            classay_choose_device(devices, choices[i].count, choices[i].choice, &index, NULL);
+        cr_expect_eq(status == CLASSAY_OK ? (int)index : -1, choices[i].index, "choice %zu", i);
+    }
+}

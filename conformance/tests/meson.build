@@ -1,0 +1,75 @@
+# This needs no test library, so even a build without them cannot pass with no device.
+test(
+  'conformance',
+  classay,
+  args: ['check', '--junit', meson.project_build_root() / 'meson-logs' / 'conformance.junit.xml'],
+  depends: tools,
+  timeout: 1800,
+  priority: 2,
+)
+
+test_needs = []
+foreach name : ['criterion', 'libsodium', 'mpfr', 'openblas']
+  found = dependency(name, required: get_option('tests'), include_type: 'system')
+  if not found.found()
+    subdir_done()
+  endif
+  test_needs += found
+endforeach
+
+relaxed = cc.get_supported_arguments(
+  '-Wno-discarded-qualifiers',
+  '-Wno-double-promotion',
+  '-Wno-incompatible-pointer-types-discards-qualifiers',
+  '-Wno-missing-field-initializers',
+  '-Wno-unused-parameter',
+)
+
+planted = []
+foreach subject, sources : {
+  'host': files('planted/dot.c', 'planted/equihash.c', 'planted/heat.c', 'planted/reduce.c'),
+  'device': [],
+}
+  planted += shared_module(
+    'planted-' + subject,
+    'planted/planted.c',
+    'planted' / subject + '_subject.c',
+    sources,
+    name_prefix: '',
+    c_args: relaxed,
+    dependencies: [plugin_dep, glib],
+  )
+endforeach
+
+shell = static_library(
+  'shell',
+  'shell.c',
+  c_args: [relaxed, '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()), '-DTESTS_SOURCE="@0@"'.format(meson.current_source_dir())],
+  dependencies: [glib, posix, test_needs],
+)
+
+# Each suite is a program of its own, because Criterion exits 0 when a filter matches nothing.
+foreach suite : [
+  'planted',
+  'runs',
+  'commands',
+  'library',
+  'cases',
+  'dot_oracle',
+  'equihash_oracle',
+  'heat_oracle',
+  'reduce_oracle',
+]
+  test(
+    suite,
+    executable(
+      suite + '_test',
+      suite + '_test.c',
+      c_args: [relaxed, '-DTESTS_SOURCE="@0@"'.format(meson.current_source_dir())],
+      link_with: shell,
+      dependencies: [bench_dep, test_needs],
+    ),
+    depends: [classay, tools, planted],
+    timeout: 1800,
+  )
+endforeach

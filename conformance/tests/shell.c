@@ -1,0 +1,52 @@
+#include "shell.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char *folder, *command, *out, *err;
+
+void enter_scratch_folder(void)
+{
+    folder = g_dir_make_tmp("classay-test-XXXXXX", NULL);
+    cr_assert(folder && chdir(folder) == 0);
+    g_autofree char *path = g_strconcat(BUILD_ROOT "/cli:", g_getenv("PATH"), NULL);
+    g_setenv("PATH", path, TRUE);
+    g_setenv("FIXTURES", TESTS_SOURCE "/fixtures", TRUE);
+    g_setenv("BUILT", BUILD_ROOT "/conformance/tests", TRUE);
+}
+
+void leave_scratch_folder(void)
+{
+    shell("cd / && rm -rf '%s'", folder);
+}
+
+outcome shell(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_free(command);
+    g_free(out);
+    g_free(err);
+    command = line;
+    int ending = 0;
+    cr_assert(g_spawn_sync(NULL, (char *[]){"bash", "-o", "pipefail", "-c", command, NULL}, NULL,
+                           G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &ending, NULL));
+    return (outcome){WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending), command, out,
+                     err};
+}
+
+void expect_outcome(outcome seen, int status, const char *text)
+{
+    cr_expect(seen.status == status && (strstr(seen.out, text) || strstr(seen.err, text)),
+              "%s\nwanted status %d and \"%s\", got %d and:\n%.2000s%.2000s", seen.command, status,
+              text, seen.status, seen.out, seen.err);
+}
+
+void expect_output(outcome seen, const char *text)
+{
+    cr_expect(seen.status == 0 && strcmp(seen.out, text) == 0,
+              "%s\nwanted:\n%s\ngot status %d and:\n%.2000s%.2000s", seen.command, text,
+              seen.status, seen.out, seen.err);
+}
