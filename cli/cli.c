@@ -88,6 +88,13 @@ char **parse_arguments(const usage *rules, char **arguments)
     return (char **)g_ptr_array_steal(operands, NULL);
 }
 
+void free_option_values(const GOptionEntry *options)
+{
+    for (; options->long_name; options++)
+        if (options->arg == G_OPTION_ARG_FILENAME)
+            g_free(*(char **)options->arg_data);
+}
+
 bool parse_count(const char *name, const char *text, uint64_t least, uint64_t most, uint64_t *value)
 {
     return !text ||

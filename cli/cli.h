@@ -11,7 +11,7 @@ enum { EXIT_FAILED = 1, EXIT_NOT_RUN = 2 };
 /* A command gets the arguments from its own name on. */
 typedef int command_function(char **arguments);
 command_function bench_command, check_command, devices_command, dot_command, equihash_command,
-    heat_command, reduce_command;
+    heat_command, reduce_command, report_command;
 
 typedef struct {
     const char *name;
@@ -34,6 +34,8 @@ typedef struct {
 
 /* Returns the operands, for g_strfreev, or NULL after complaining. */
 char **parse_arguments(const usage *rules, char **arguments);
+
+void free_option_values(const GOptionEntry *options);
 
 /* Values are taken as bytes, whatever the locale, and must be freed. */
 #define TEXT_OPTION(name, place, help, placeholder)                 \

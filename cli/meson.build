@@ -14,6 +14,7 @@ classay = executable(
   'heat.c',
   'main.c',
   'reduce.c',
+  'report.c',
   'reports.c',
   'run.c',
   c_args: '-DTOOLS_FROM_BIN="@0@"'.format(bin_to_prefix / tools_dir),

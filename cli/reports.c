@@ -15,23 +15,27 @@ FILE *reports_terminal(const reports *wanted)
     return stdout;
 }
 
-int reports_finish(reports *wanted, const json_t *results)
+int exit_status_of_results(const json_t *results)
+{
+    if (results_count(results, "").failures > 0)
+        return EXIT_FAILED;
+    return results_are_void(results) ? EXIT_NOT_RUN : EXIT_SUCCESS;
+}
+
+bool reports_finish(reports *wanted, const json_t *results)
 {
     static report_writer *const writers[] = {write_json, write_junit, write_html};
-    const status_counts counts = results_count(results, "");
-    int status = counts.failures > 0         ? EXIT_FAILED
-                 : results_are_void(results) ? EXIT_NOT_RUN
-                                             : EXIT_SUCCESS;
+    bool is_written = true;
     for (size_t i = 0; i < REPORT_KINDS; i++) {
         if (!wanted->files[i].stream)
             continue;
         writers[i](wanted->files[i].stream, results);
         classay_error error;
         if (output_publish(&wanted->files[i], &error) != CLASSAY_OK)
-            status = complain(MAX(status, EXIT_FAILED), "%s", error.message);
+            is_written = !complain(EXIT_FAILED, "%s", error.message);
     }
     write_summary(reports_terminal(wanted), results);
-    return status;
+    return is_written;
 }
 
 void reports_clear(reports *wanted)

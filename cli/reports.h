@@ -23,8 +23,9 @@ classay_status reports_open(reports *wanted, classay_error *error);
 /* Where the text for people goes: stdout, unless a report has taken it. */
 FILE *reports_terminal(const reports *wanted);
 
-/* Prints the summary, writes the files, and returns the exit status that the results call for. */
-int reports_finish(reports *wanted, const json_t *results);
+/* Writes the files and prints the summary. Returns false after complaining. */
+bool reports_finish(reports *wanted, const json_t *results);
+int exit_status_of_results(const json_t *results);
 void reports_clear(reports *wanted);
 
 #endif

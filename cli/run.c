@@ -7,11 +7,15 @@
 
 #include <unistd.h>
 
+#define SHRINKING_SECONDS 30.0 /* in all */
+
 typedef struct {
     char *level, *seed, *shard, *baseline, *plugin, *program, *vectors, *variant, *device,
-        *time_scale;
-    gboolean only_lists, is_verbose, fails_fast;
+        *time_scale, *export_folder;
+    uint64_t shard_index, shards;
+    gboolean only_lists, is_verbose, fails_fast, expects_silence, skips_shrinking;
     reports wanted;
+    size_t shown; /* cases */
 } run_options;
 
 static volatile sig_atomic_t interrupted;
@@ -37,7 +41,7 @@ static void catch_interruptions(void)
 
 static void show_progress(const json_t *results, const char *next_id, void *user)
 {
-    const run_options *options = user;
+    run_options *options = user;
     FILE *terminal = reports_terminal(&options->wanted);
     const json_t *cases = json_object_get(results, "cases");
     const size_t done = json_array_size(cases);
@@ -48,8 +52,9 @@ static void show_progress(const json_t *results, const char *next_id, void *user
     const json_t *latest = json_array_get(cases, done - 1);
     if (!latest && next_id)
         write_heading(terminal, results);
-    else if (latest && !interrupted && (options->is_verbose || is_failure(record_status(latest))))
+    else if (done > options->shown && (options->is_verbose || is_failure(record_status(latest))))
         write_case(terminal, latest);
+    options->shown = done;
     fflush(terminal);
     if (is_watched && next_id)
         fprintf(stderr, "[%zu/%lld] %.64s", done + 1,
@@ -68,22 +73,17 @@ static char *find_tools(void)
                : g_canonicalize_filename(TOOLS_FROM_BIN, folder);
 }
 
-static bool parse_shard(const char *text, selection *wanted)
+static bool parse_shard(run_options *options)
 {
-    g_auto(GStrv) parts = g_strsplit(text, "/", 0);
-    uint64_t shard;
-    uint64_t shards;
+    g_auto(GStrv) parts = g_strsplit(options->shard, "/", 0);
     if (g_strv_length(parts) != 2)
-        return !complain(EXIT_NOT_RUN, "--shard must be I/N, such as 1/4, not \"%s\"", text);
-    if (!parse_count("the N of --shard I/N", parts[1], 1, UINT_MAX, &shards) ||
-        !parse_count("the I of --shard I/N", parts[0], 1, shards, &shard))
-        return false;
-    wanted->shard = (unsigned)shard;
-    wanted->shards = (unsigned)shards;
-    return true;
+        return !complain(EXIT_NOT_RUN, "--shard must be I/N, such as 1/4, not \"%s\"",
+                         options->shard);
+    return parse_count("the N of --shard I/N", parts[1], 1, UINT_MAX, &options->shards) &&
+           parse_count("the I of --shard I/N", parts[0], 1, options->shards, &options->shard_index);
 }
 
-static bool parse_values(const run_options *options, selection *wanted, run_setup *setup)
+static bool parse_values(run_options *options, selection *wanted, run_setup *setup)
 {
     char *end = NULL;
     if (options->time_scale)
@@ -96,11 +96,19 @@ static bool parse_values(const run_options *options, selection *wanted, run_setu
         return !complain(EXIT_NOT_RUN, "--plugin and --program cannot be given together");
     return parse_choice("--level", options->level, level_names, &wanted->level) &&
            parse_count("--seed", options->seed, 0, INT64_MAX, &setup->seed) &&
-           (!options->shard || parse_shard(options->shard, wanted));
+           (!options->shard || parse_shard(options));
 }
 
-static int run_selected(run_options *options, check_plan plan)
+static int run_selected(run_options *options, run_setup setup, GPtrArray *ids)
 {
+    const size_t in_all_shards = options->shards > 0 ? ids->len : 0;
+    if (options->shards > 0)
+        catalogue_keep_shard(ids, (unsigned)options->shard_index, (unsigned)options->shards);
+    for (size_t i = 0; options->only_lists && i < ids->len; i++)
+        puts(ids->pdata[i]);
+    if (options->only_lists)
+        return EXIT_SUCCESS;
+
     classay_error error;
     g_autoptr(GPtrArray) known = NULL;
     classay_status status = baseline_read(options->baseline, &known, &error);
@@ -109,13 +117,25 @@ static int run_selected(run_options *options, check_plan plan)
         status = reports_open(&options->wanted, &error);
 
     g_autofree char *tools = find_tools();
-    plan.run.tools = tools;
-    plan.known = known;
+    setup.tools = tools;
+    const check_plan plan = {
+        .run = setup,
+        .ids = ids,
+        .known = known,
+        .planned_in_all_shards = in_all_shards,
+        .diagnosis = {options->skips_shrinking ? 0 : SHRINKING_SECONDS * setup.time_scale,
+                      options->export_folder, options->vectors},
+        .fails_fast = options->fails_fast,
+        .watch = show_progress,
+        .user = options,
+    };
     json_auto_t *results = NULL;
     if (status == CLASSAY_OK)
         status = check_cases(&plan, &results, &error);
-    return status == CLASSAY_OK ? reports_finish(&options->wanted, results)
-                                : exit_status_of(status, &error);
+    if (status != CLASSAY_OK)
+        return exit_status_of(status, &error);
+    return reports_finish(&options->wanted, results) ? exit_status_of_results(results)
+                                                     : EXIT_FAILED;
 }
 
 static int select_and_run(const run_kind *kind, run_options *options, char **globs)
@@ -128,6 +148,7 @@ static int select_and_run(const run_kind *kind, run_options *options, char **glo
                        .variant = options->variant,
                        .seed = 1,
                        .time_scale = 1,
+                       .expects_silence = options->expects_silence,
                        .vectors = &vectors,
                        .exercise = kind->exercise,
                        .interrupted = &interrupted};
@@ -151,13 +172,8 @@ static int select_and_run(const run_kind *kind, run_options *options, char **glo
         status = equihash_vectors_load(&vectors, options->vectors, &error);
     if (status == CLASSAY_OK)
         status = catalogue_select(&wanted, &ids, &error);
-    int exit_status = exit_status_of(status, &error);
-    for (size_t i = 0; status == CLASSAY_OK && options->only_lists && i < ids->len; i++)
-        puts(ids->pdata[i]);
-    if (status == CLASSAY_OK && !options->only_lists)
-        exit_status =
-            run_selected(options, (check_plan){setup, ids, NULL, options->vectors,
-                                               options->fails_fast, show_progress, options});
+    const int exit_status =
+        status == CLASSAY_OK ? run_selected(options, setup, ids) : exit_status_of(status, &error);
     equihash_vectors_clear(&vectors);
     return exit_status;
 }
@@ -171,7 +187,8 @@ int run_command(const run_kind *kind, char **arguments)
         FLAG_OPTION("list", &given.only_lists, "Print the cases' ids and run nothing"),
         TEXT_OPTION("shard", &given.shard, "Run part I of N, counted from 1", "I/N"),
         TEXT_OPTION("baseline", &given.baseline, "Known failures, or earlier results", "FILE"),
-        TEXT_OPTION("plugin", &given.plugin, "The subject is this plug-in", "FILE.so"),
+        TEXT_OPTION("plugin", &given.plugin,
+                    "The subject: a plug-in, or openblas, clblast or boost-compute", "FILE.so"),
         TEXT_OPTION("program", &given.program, "The subject is this step_world program", "COMMAND"),
         TEXT_OPTION("vectors", &given.vectors, "Add the Equihash vectors in this folder", "DIR"),
         TEXT_OPTION("variant", &given.variant, "Settings for the subject, such as shape=gpu",
@@ -180,6 +197,10 @@ int run_command(const run_kind *kind, char **arguments)
         FLAG_OPTION("fail-fast", &given.fails_fast, "Stop at the first failure"),
         TEXT_OPTION("time-scale", &given.time_scale, "Multiply every time limit", "FACTOR"),
         FLAG_OPTION("verbose", &given.is_verbose, "Print every case, not only the failures"),
+        FLAG_OPTION("expect-silence", &given.expects_silence, "Fail a case that prints anything"),
+        FLAG_OPTION("no-shrink", &given.skips_shrinking, "Do not look for smaller failing cases"),
+        TEXT_OPTION("export", &given.export_folder,
+                    "Write each failure here as a standalone program", "DIR"),
         REPORT_OPTIONS(&given.wanted),
         END_OF_OPTIONS};
     g_auto(GStrv) globs = parse_arguments(
@@ -187,9 +208,7 @@ int run_command(const run_kind *kind, char **arguments)
     const int status = globs ? select_and_run(kind, &given, globs) : EXIT_NOT_RUN;
 
     reports_clear(&given.wanted);
-    for (const GOptionEntry *option = options; option->long_name; option++)
-        if (option->arg == G_OPTION_ARG_FILENAME)
-            g_free(*(char **)option->arg_data);
+    free_option_values(options);
     if (interrupted && signal(interrupted, SIG_DFL) != SIG_ERR && fflush(stdout) == 0)
         raise(interrupted); /* so that a shell loop around the command stops too */
     return status;

@@ -6,10 +6,11 @@
 #include "reduce.cases.h"
 
 const algorithm algorithms[ALGORITHM_COUNT] = {
-    [DOT] = {"dot", dot_cases, dot_plan, dot_fill, dot_expect, dot_judge, "GB/s", 10},
-    [REDUCE] = {"reduce", reduce_cases, reduce_plan, reduce_fill, reduce_expect, reduce_judge,
-                "G items/s", 40},
-    [HEAT] = {"heat", heat_cases, heat_plan, heat_fill, heat_expect, heat_judge, "G updates/s", 40},
+    [DOT] = {"dot", dot_cases, dot_plan, dot_fill, dot_expect, dot_judge, NULL, "GB/s", 8},
+    [REDUCE] = {"reduce", reduce_cases, reduce_plan, reduce_fill, reduce_expect, reduce_judge, NULL,
+                "G items/s", 24},
+    [HEAT] = {"heat", heat_cases, heat_plan, heat_fill, heat_expect, heat_judge, heat_picture,
+              "G updates/s", 24},
     [EQUIHASH] = {"equihash", equihash_cases, equihash_plan, equihash_fill, equihash_expect,
-                  equihash_judge, "nonces/s", 120},
+                  equihash_judge, NULL, "nonces/s", 96},
 };

@@ -17,8 +17,9 @@ typedef struct {
     fill_function *fill;
     expect_function *expect;
     judge_function *judge;
-    const char *unit;     /* of a trial's amount per second */
-    double build_seconds; /* allowed for compiling kernels */
+    char *(*picture)(const trial *self); /* of a failure, as a PNG in Base64; may be NULL */
+    const char *unit;                    /* of a trial's amount per second */
+    double build_seconds;                /* allowed for compiling kernels */
 } algorithm;
 
 extern const algorithm algorithms[ALGORITHM_COUNT];
@@ -27,5 +28,6 @@ plan_function dot_plan, reduce_plan, heat_plan, equihash_plan;
 fill_function dot_fill, reduce_fill, heat_fill, equihash_fill;
 expect_function dot_expect, reduce_expect, heat_expect, equihash_expect;
 judge_function dot_judge, reduce_judge, heat_judge, equihash_judge;
+char *heat_picture(const trial *self);
 
 #endif

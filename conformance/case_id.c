@@ -61,7 +61,7 @@ char *case_text(case_id *id, const char *key)
     return value;
 }
 
-static bool read_integer(const char *text, int64_t *value)
+bool case_read_integer(const char *text, int64_t *value)
 {
     if (!g_str_has_prefix(text, "2^"))
         return g_ascii_string_to_signed(text, 10, -INT64_MAX, INT64_MAX, value, NULL);
@@ -79,7 +79,7 @@ int64_t case_integer(case_id *id, const char *key, int64_t usual, int64_t least,
 {
     g_autofree char *text = case_text(id, key);
     int64_t value = usual;
-    if (!text || (read_integer(text, &value) && value >= least && value <= most))
+    if (!text || (case_read_integer(text, &value) && value >= least && value <= most))
         return value;
     case_id_refuse(id, "%s must be an integer from %" PRId64 " to %" PRId64, key, least, most);
     return usual;

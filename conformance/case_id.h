@@ -24,6 +24,7 @@ classay_status case_id_finish(case_id *id, classay_error *error);
 G_GNUC_PRINTF(2, 3) void case_id_refuse(case_id *id, const char *format, ...);
 
 /* Integers may be written as 1000, 2^20 or 2^20+1. */
+bool case_read_integer(const char *text, int64_t *value);
 int64_t case_integer(case_id *id, const char *key, int64_t usual, int64_t least, int64_t most);
 float case_real(case_id *id, const char *key, float usual);
 char *case_text(case_id *id, const char *key); /* for g_free, or NULL */

@@ -142,9 +142,15 @@ classay_status catalogue_select(const selection *wanted, GPtrArray **ids, classa
     for (size_t i = 0; i < chosen->len; i++) {
         const char *id = chosen->pdata[i];
         const bool takes_variant = wanted->variant && !strchr(id, '@');
-        if (wanted->shards == 0 || i % wanted->shards == wanted->shard - 1)
-            g_ptr_array_add(*ids,
-                            g_strconcat(id, takes_variant ? "@" : NULL, wanted->variant, NULL));
+
+        g_ptr_array_add(*ids, g_strconcat(id, takes_variant ? "@" : NULL, wanted->variant, NULL));
     }
     return status;
+}
+
+void catalogue_keep_shard(GPtrArray *ids, unsigned shard, unsigned shards)
+{
+    for (guint i = ids->len; i-- > 0;)
+        if (i % shards != shard - 1)
+            g_ptr_array_remove_index(ids, i);
 }

@@ -18,10 +18,12 @@ typedef struct {
     bool with_variants;       /* whether the ids that the list gives a variant are wanted */
     const char *variant;      /* for the ids that have none, or NULL */
     const char *const *globs; /* NULL for all. One with no wildcard may name a case of its own. */
-    unsigned shard, shards;   /* counted from 1; 0 shards is no sharding */
 } selection;
 
 /* Gives the ids in an array that owns them. A glob that matches nothing is an error. */
 classay_status catalogue_select(const selection *wanted, GPtrArray **ids, classay_error *error);
+
+/* Keeps part `shard` of `shards`, counted from 1. */
+void catalogue_keep_shard(GPtrArray *ids, unsigned shard, unsigned shards);
 
 #endif

@@ -2,34 +2,36 @@
 
 #include "results.h"
 
-#include <inttypes.h>
+enum { TIMEOUTS_BEFORE_GIVING_UP = 3 };
 
-static void append_option(GString *line, const char *option, const char *value)
-{
-    if (!value)
-        return;
-    g_autofree char *quoted = g_shell_quote(value);
-    g_string_append_printf(line, " %s%s%s", option, *option ? " " : "", quoted);
-}
+typedef struct {
+    const check_plan *plan;
+    runner *cases;
+    diagnosis_setup diagnosis;
+    GHashTable *timeouts; /* how many in a row, for each algorithm and variant */
+} check_state;
 
-static void set_replay(json_t *record, const check_plan *plan, const char *id)
+/* Giving up on what keeps hanging bounds the length of a run. */
+static verdict judge_unless_given_up(check_state *state, const char *id, json_t *record)
 {
-    g_autoptr(GString) line = g_string_new("classay check");
-    append_option(line, "", id);
-    g_string_append_printf(line, " --seed %" PRIu64, plan->run.seed);
-    if (plan->run.device)
-        g_string_append_printf(line, " --device %zu", plan->run.device_index);
+    char *key = g_strdup_printf("%.*s@%s", (int)strcspn(id, "/"), id, case_variant(id));
+    size_t timeouts = GPOINTER_TO_SIZE(g_hash_table_lookup(state->timeouts, key));
+    verdict result = {0};
+    if (timeouts < TIMEOUTS_BEFORE_GIVING_UP)
+        result = runner_judge(state->cases, id, record);
     else
-        g_string_append(line, " --device ref");
-    append_option(line, "--plugin", plan->run.plugin);
-    append_option(line, "--program", plan->run.program);
-    append_option(line, "--vectors", strstr(id, "vector=") ? plan->vectors_directory : NULL);
-    set_text_field(record, "replay", line->str);
+        verdict_set(&result, SKIP, "given up after %d timeouts in a row",
+                    TIMEOUTS_BEFORE_GIVING_UP);
+    if (result.status != SKIP)
+        timeouts = result.status == TIMEOUT ? timeouts + 1 : 0;
+    g_hash_table_insert(state->timeouts, key, GSIZE_TO_POINTER(timeouts));
+    return result;
 }
 
-static json_t *check_case(runner *cases, const check_plan *plan, const char *id)
+static json_t *check_case(check_state *state, const char *id)
 {
-    json_t *record = json_object();
+    const check_plan *plan = state->plan;
+    json_auto_t *record = json_object();
     set_text_field(record, "id", id);
     json_object_set_new(record, "status", json_null()); /* holds its place, after the id */
     const gint64 start = g_get_monotonic_time();
@@ -38,7 +40,9 @@ static json_t *check_case(runner *cases, const check_plan *plan, const char *id)
     if (expected == SKIP)
         verdict_set(&result, SKIP, "the baseline says so");
     else
-        result = runner_judge(cases, id, record);
+        result = judge_unless_given_up(state, id, record);
+    if (*plan->run.interrupted)
+        return NULL;
     if (result.status != PASS)
         json_object_del(record, "timing"); /* a wrong result gets no figure */
 
@@ -52,8 +56,10 @@ static json_t *check_case(runner *cases, const check_plan *plan, const char *id)
     if (result.status != PASS)
         set_text_field(record, "message", result.message);
     if (result.status != PASS && result.status != SKIP)
-        set_replay(record, plan, id);
-    return record;
+        add_replay(&plan->run, &plan->diagnosis, id, record);
+    if (is_failure(result.status) && is_failure(seen))
+        diagnose(state->cases, &plan->run, &state->diagnosis, id, seen, record);
+    return g_steal_pointer(&record);
 }
 
 static json_t *new_results(const runner *cases, const check_plan *plan)
@@ -66,26 +72,31 @@ static json_t *new_results(const runner *cases, const check_plan *plan)
     set_text_field(results, "subject",
                    plan->run.program ? plan->run.program : runner_subject_name(cases));
     json_object_set_new(results, "planned", json_integer(plan->ids->len));
+    if (plan->planned_in_all_shards > 0)
+        json_object_set_new(results, "planned_in_all_shards",
+                            json_integer((json_int_t)plan->planned_in_all_shards));
     json_object_set_new(results, "cases", json_array());
     return results;
 }
 
 classay_status check_cases(const check_plan *plan, json_t **results, classay_error *error)
 {
-    runner *cases;
-    const classay_status status = runner_open(&plan->run, &cases, error);
+    g_autoptr(GHashTable) timeouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    check_state state = {plan, NULL, plan->diagnosis, timeouts};
+    const classay_status status = runner_open(&plan->run, &state.cases, error);
     if (status == CLASSAY_OK) {
-        *results = new_results(cases, plan);
+        *results = new_results(state.cases, plan);
         for (size_t i = 0; i < plan->ids->len && !*plan->run.interrupted; i++) {
             plan->watch(*results, plan->ids->pdata[i], plan->user);
-            json_auto_t *record = check_case(cases, plan, plan->ids->pdata[i]);
-            if (!*plan->run.interrupted)
-                json_array_append(json_object_get(*results, "cases"), record);
+            json_auto_t *record = check_case(&state, plan->ids->pdata[i]);
+            if (!record)
+                break;
+            json_array_append(json_object_get(*results, "cases"), record);
             if (plan->fails_fast && is_failure(record_status(record)))
                 break;
         }
         plan->watch(*results, NULL, plan->user);
     }
-    runner_close(cases);
+    runner_close(state.cases);
     return status;
 }

@@ -3,13 +3,14 @@
 #define CLASSAY_CHECK_H
 
 #include "baseline.h"
-#include "runner.h"
+#include "diagnosis.h"
 
 typedef struct {
     run_setup run;
     const GPtrArray *ids;
     const baseline *known;
-    const char *vectors_directory; /* for the replay lines */
+    size_t planned_in_all_shards; /* 0 unless the ids are a shard */
+    diagnosis_setup diagnosis;
     bool fails_fast;
 
     /* Called before each case with its id, and after the last with NULL. */

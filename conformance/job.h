@@ -58,6 +58,11 @@ static inline bool runs_on_device(const job *work, unsigned forms)
  * and then answers each request with a classay_error. */
 enum { WORKER_CHANNEL = 3, CHUNK_BYTES = 4 << 20 };
 
+/* classay-recorder takes a folder as a fifth argument, and lists its OpenCL calls in this file
+ * there. */
+#define RECORDED_CALLS "calls.txt"
+#define UNRECORDED_CALL "#error unrecorded"
+
 typedef struct {
     classay_error error;
     char name[64], device[256];

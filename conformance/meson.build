@@ -1,23 +1,27 @@
 glib = dependency('glib-2.0', version: '>= 2.68', include_type: 'system')
 jansson = dependency('jansson', version: '>= 2.13', include_type: 'system')
+libpng = dependency('libpng', version: '>= 1.6.29', include_type: 'system')
 
 # The tools, unlike the two libraries, use POSIX.
-posix = declare_dependency(compile_args: '-D_DEFAULT_SOURCE')
+posix = declare_dependency(compile_args: '-D_GNU_SOURCE')
 plugin_dep = declare_dependency(include_directories: 'include', dependencies: [classay_dep, posix])
 
-conformance_needs = [plugin_dep, glib, jansson]
+conformance_needs = [plugin_dep, glib, jansson, libpng]
 conformance_library = static_library(
   'conformance',
   'algorithm.c',
+  'allowance.c',
   'baseline.c',
   'case_id.c',
   'catalogue.c',
   'check.c',
+  'diagnosis.c',
   'files.c',
   'npy.c',
   'parallel.c',
   'results.c',
   'runner.c',
+  'shrink.c',
   'sum_bound.c',
   'text.c',
   'trial.c',
@@ -28,10 +32,13 @@ conformance_library = static_library(
   'equihash/equihash_inputs.c',
   'equihash/equihash_judge.c',
   'equihash/vectors.c',
+  'export/export.c',
   'heat/heat_inputs.c',
   'heat/heat_judge.c',
+  'heat/heat_picture.c',
   'reduce/reduce_inputs.c',
   'reduce/reduce_judge.c',
+  'report/combine.c',
   'report/html.c',
   'report/json.c',
   'report/junit.c',
@@ -41,6 +48,7 @@ conformance_library = static_library(
     '../data/equihash.json',
     'dot/dot.cases',
     'equihash/equihash.cases',
+    'export/repro_runtime.h',
     'heat/heat.cases',
     'reduce/reduce.cases',
     'report/page.css',
@@ -54,26 +62,70 @@ conformance_dep = declare_dependency(
 )
 
 tools_dir = get_option('libexecdir') / 'classay'
-tools = [
-  executable(
-    'classay-worker',
+tools = []
+foreach name, extra : {'classay-worker': [], 'classay-recorder': ['worker/recorder.c']}
+  tools += executable(
+    name,
     'worker/arrays.c',
     'worker/calls.c',
     'worker/main.c',
     'worker/run.c',
+    extra,
     dependencies: [plugin_dep, dependency('threads'), cc.find_library('dl', required: false)],
     install: true,
     install_dir: tools_dir,
-  ),
-]
-foreach subject, needs : {'builtin': [], 'program': [glib], 'ref': []}
+  )
+endforeach
+
+# The subjects' functions have fixed parameters, not all of which each one needs.
+subject_args = '-Wno-unused-parameter'
+subjects = {
+  'builtin': [files('subjects/builtin.c'), []],
+  'program': [files('subjects/program.c'), glib],
+  'ref': [files('subjects/ref.c'), []],
+  'textbook': [
+    [
+      'subjects/textbook/textbook.c',
+      'subjects/textbook/textbook_dot.c',
+      'subjects/textbook/textbook_equihash.c',
+      'subjects/textbook/textbook_heat.c',
+      'subjects/textbook/textbook_reduce.c',
+      embed.process(
+        'subjects/textbook/textbook_dot.cl',
+        'subjects/textbook/textbook_equihash.cl',
+        'subjects/textbook/textbook_heat.cl',
+        'subjects/textbook/textbook_reduce.cl',
+        'subjects/textbook/trees.cl',
+      ),
+    ],
+    glib,
+  ],
+}
+
+# The adapter of each peer library is built where that library is installed.
+with_peers = get_option('peers')
+foreach peer : ['clblast', 'openblas']
+  found = dependency(peer, required: with_peers, include_type: 'system')
+  if found.found()
+    subjects += {peer: ['peers' / peer + '.c', found]}
+  endif
+endforeach
+if add_languages('cpp', required: with_peers, native: false)
+  if meson.get_compiler('cpp').has_header('boost/compute/core.hpp', required: with_peers)
+    subjects += {'boost-compute': ['peers/boost_compute.cpp', []]}
+  endif
+endif
+
+foreach name, subject : subjects
   tools += shared_module(
-    subject,
-    'subjects' / subject + '.c',
+    name,
+    subject[0],
     name_prefix: '',
-    # The subjects' functions have fixed parameters, not all of which each one needs.
-    c_args: '-Wno-unused-parameter',
-    dependencies: [plugin_dep, needs],
+    c_args: subject_args,
+    # Boost.Compute's speed lies in the kernels that it writes, and it is slow to optimise.
+    cpp_args: [subject_args, '-Wno-missing-field-initializers', '-O0', '-g0'],
+    override_options: 'cpp_std=c++2a',
+    dependencies: [plugin_dep, subject[1]],
     install: true,
     install_dir: tools_dir,
   )

@@ -53,12 +53,26 @@ case_status record_status(const json_t *record)
     return status_named(text_field(record, "status"));
 }
 
+static void make_printable(json_t *value)
+{
+    const char *key;
+    json_t *member;
+    json_object_foreach (value, key, member)
+        make_printable(member);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        make_printable(json_array_get(value, i));
+    g_autofree char *safe = json_is_string(value) ? printable(json_string_value(value)) : NULL;
+    if (safe)
+        json_string_set(value, safe);
+}
+
 classay_status results_parse(const char *text, const char *path, json_t **results,
                              classay_error *error)
 {
     const classay_status status = parse_json(text, path, results, error);
     if (status != CLASSAY_OK)
         return status;
+    make_printable(*results);
     const json_t *cases = json_object_get(*results, "cases");
     const json_int_t version = json_integer_value(json_object_get(*results, "format_version"));
     if (!json_is_array(cases) || version < 1)

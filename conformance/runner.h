@@ -18,6 +18,7 @@ typedef struct {
     size_t device_index;
     uint64_t seed;
     double time_scale;
+    bool expects_silence; /* anything that the subject prints fails its case */
     const equihash_vectors *vectors;
     exercise_function *exercise; /* NULL calls it once */
     const volatile sig_atomic_t *interrupted;
@@ -32,7 +33,14 @@ void runner_close(runner *self);
 const char *runner_subject_name(const runner *self);
 
 /* Judges a case, and tries a failure again in a fresh worker. Figures and the subject's own output
- * go into `record`. The verdict means nothing once the run is interrupted. */
+ * go into `record`, which may be NULL. The verdict means nothing once the run is interrupted. */
 verdict runner_judge(runner *self, const char *id, json_t *record);
+
+/* One try, with no second. */
+verdict runner_attempt(runner *self, const char *id);
+
+/* One try in a fresh worker that records its OpenCL calls in a folder. The trial, which the
+ * verdict's evidence points into, lasts until the next case. */
+verdict runner_record(runner *self, const char *id, const char *folder, const trial **judged);
 
 #endif

@@ -96,8 +96,10 @@ static void check_poison(const trial *self, size_t i, uint64_t first, uint64_t e
     for (uint64_t word = first * words_per_element; word < end * words_per_element; word++) {
         if (words[word] == POISON_WORD)
             continue;
-        verdict_set(result, FAIL, "%s[%" PRId64 "] was written, which is outside the output",
-                    array->name, (int64_t)(word / words_per_element - array->offset));
+        if (verdict_set(result, FAIL, "%s[%" PRId64 "] was written, which is outside the output",
+                        array->name, (int64_t)(word / words_per_element - array->offset)))
+            result->found = (evidence){
+                .place = &words[word], .size = sizeof *words, .expected_bits = POISON_WORD};
         return;
     }
 }

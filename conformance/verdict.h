@@ -5,6 +5,8 @@
 
 #include <glib.h>
 
+#include <stdint.h>
+
 typedef enum { PASS, FAIL, CRASH, TIMEOUT, FLAKY, SKIP, XFAIL, XPASS, STATUS_COUNT } case_status;
 
 /* "pass", "fail" and so on, then NULL. */
@@ -15,14 +17,29 @@ static inline bool is_failure(case_status status)
     return status != PASS && status != SKIP && status != XFAIL;
 }
 
+/* What a program outside the suite must look at to see a failure. It points into the trial. */
+typedef struct {
+    const void *place; /* an element of one of the arrays, or NULL */
+    size_t size;
+    uint64_t expected_bits;
+    bool is_numeric; /* then these two count instead */
+    double expected, bound;
+
+    const uint32_t *solution; /* or an Equihash solution */
+    bool is_missing;          /* as opposed to invalid */
+
+    bool needs_the_suite; /* or nothing that one run's buffers show */
+} evidence;
+
 /* Starts as a pass. */
 typedef struct {
     case_status status;
     char message[2304];
+    evidence found;
 } verdict;
 
-/* The first failure stands; it also replaces a skip. */
-G_GNUC_PRINTF(3, 4) void verdict_set(verdict *result, case_status status, const char *format, ...);
+/* The first failure stands; it also replaces a skip. Returns whether this one was taken. */
+G_GNUC_PRINTF(3, 4) bool verdict_set(verdict *result, case_status status, const char *format, ...);
 
 /* Fails with "WHERE: expected E, got G, bound B" for element `index` of two arrays. */
 void verdict_mismatch(verdict *result, const char *where, classay_type type, const void *expected,

@@ -175,8 +175,12 @@ static bool compare_input(worker_process *self, const job_array *array, const ch
         size_t same = 0;
         while (chunk[same] == original[done + same])
             same++;
-        verdict_set(changes, FAIL, "%s[%" PRId64 "] was written, and %s is an input", array->name,
-                    (int64_t)((done + same) / array->element_size - array->offset), array->name);
+        if (verdict_set(changes, FAIL, "%s[%" PRId64 "] was written, and %s is an input",
+                        array->name, (int64_t)((done + same) / array->element_size - array->offset),
+                        array->name))
+            changes->found = (evidence){.place = original + done + same,
+                                        .size = 1,
+                                        .expected_bits = (uint8_t)original[done + same]};
     }
     return true;
 }

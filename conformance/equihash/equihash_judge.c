@@ -95,6 +95,7 @@ enum { MISSING, INVALID, DUPLICATE, UNLISTED, FAULT_KINDS };
 typedef struct {
     size_t counts[FAULT_KINDS];
     char first[256];
+    const uint32_t *examples[FAULT_KINDS];
 } tally;
 
 static void count_fault(tally *faults, unsigned kind, const solution_list *list, size_t i,
@@ -102,6 +103,7 @@ static void count_fault(tally *faults, unsigned kind, const solution_list *list,
 {
     faults->counts[kind]++;
     const uint32_t *indices = list->indices + i * list->length;
+    faults->examples[kind] = indices;
     if (!*faults->first)
         g_snprintf(faults->first, sizeof faults->first,
                    "at nonce +%" PRIu64 ", the solution that starts %u %u %u %u is %s",
@@ -154,4 +156,7 @@ void equihash_judge(const trial *self, leeway allowed, verdict *result)
                     " (%zu missing, %zu invalid, %zu duplicate): %s",
                     *expected.count, *got.count, faults.counts[MISSING], faults.counts[INVALID],
                     faults.counts[DUPLICATE], faults.first);
+    result->found.is_missing = faults.examples[MISSING];
+    result->found.solution = faults.examples[result->found.is_missing ? MISSING : INVALID];
+    result->found.needs_the_suite = *faults.first && !result->found.solution;
 }

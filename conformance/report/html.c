@@ -15,19 +15,39 @@ static void write_row(FILE *file, const json_t *record)
                  status_names[status], text_field(record, "id"));
     if (*details)
         print_markup(file, "<pre>%s</pre>", details);
+    if (*text_field(record, "picture"))
+        print_markup(
+            file,
+            "<figure><img alt=\"The world as expected, as computed, and their difference\" "
+            "src=\"data:image/png;base64,%s\"><figcaption class=\"dim\">Expected, got, and the "
+            "difference: black is none, white is 1, and magenta is NaN. Insulators are green."
+            "</figcaption></figure>",
+            text_field(record, "picture"));
     print_markup(file, "<td class=\"timing\">%s</tr>\n", timing);
 }
 
-static void write_table(FILE *file, const json_t *cases, const char *prefix, bool of_failures)
+static bool needs_attention(const json_t *record)
 {
+    return is_failure(record_status(record)) || *text_field(record, "was") ||
+           json_object_get(record, "timing");
+}
+
+/* Returns how many cases were left out. */
+static size_t write_table(FILE *file, const json_t *cases, const char *prefix, bool with_attention)
+{
+    size_t left_out = 0;
     fputs("<table>\n", file);
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *record = json_array_get(cases, i);
-        if (g_str_has_prefix(text_field(record, "id"), prefix) &&
-            is_failure(record_status(record)) == of_failures)
+        if (!g_str_has_prefix(text_field(record, "id"), prefix))
+            continue;
+        if (needs_attention(record) == with_attention)
             write_row(file, record);
+        else
+            left_out++;
     }
     fputs("</table>\n", file);
+    return left_out;
 }
 
 void write_html(FILE *file, const json_t *results)
@@ -41,6 +61,9 @@ void write_html(FILE *file, const json_t *results)
             page_css);
     print_markup(file, "<title>%s</title>\n<h1 class=\"%s\">%s</h1>\n<p class=\"dim\">%s</p>\n",
                  run, g_str_has_prefix(outcome, "PASSED") ? "good" : "bad", outcome, run);
+    g_autofree char *comparison = describe_comparison(results);
+    if (*comparison)
+        print_markup(file, "<p>%s</p>\n", comparison);
 
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
         const status_counts counts = results_count(results, algorithms[i].name);
@@ -49,11 +72,11 @@ void write_html(FILE *file, const json_t *results)
         g_autofree char *tally = describe_counts(counts);
         print_markup(file, "<h2>%s <span class=\"dim\">%s</span></h2>\n", algorithms[i].name,
                      tally);
-        write_table(file, cases, algorithms[i].name, true);
-        if (counts.all == counts.failures)
+        const size_t others = write_table(file, cases, algorithms[i].name, true);
+        if (others == 0)
             continue;
-        fprintf(file, "<details%s><summary>%zu without a new failure</summary>\n",
-                counts.all - counts.failures <= 20 ? " open" : "", counts.all - counts.failures);
+        fprintf(file, "<details><summary>%zu %s</summary>\n", others,
+                others < counts.all ? "more" : "in all");
         write_table(file, cases, algorithms[i].name, false);
         fputs("</details>\n", file);
     }

@@ -17,8 +17,9 @@ void write_summary(FILE *file, const json_t *results);
 /* The wording that the views share. Each returns text for g_free. */
 char *describe_run(const json_t *results);
 char *describe_counts(status_counts counts);
-char *describe_details(const json_t *record); /* a line each: the message, the replay, the output */
+char *describe_details(const json_t *record); /* all that is known of a failure, in lines */
 char *describe_timing(const json_t *record);
 char *describe_outcome(const json_t *results);
+char *describe_comparison(const json_t *results); /* a line, or "" */
 
 #endif

@@ -46,5 +46,6 @@ void write_summary(FILE *file, const json_t *results)
     }
     write_skip_reasons(file, json_object_get(results, "cases"));
     g_autofree char *outcome = describe_outcome(results);
-    fprintf(file, "%s\n", outcome);
+    g_autofree char *comparison = describe_comparison(results);
+    fprintf(file, "%s%s\n", comparison, outcome);
 }

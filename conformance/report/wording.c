@@ -24,7 +24,17 @@ char *describe_details(const json_t *record)
 {
     static const struct {
         const char *key, *label;
-    } parts[] = {{"message", ""}, {"replay", "replay: "}, {"output", "it printed:\n"}};
+    } parts[] = {
+        {"was", "was: "},
+        {"message", ""},
+        {"replay", "replay: "},
+        {"smallest", "smallest: "},
+        {"smallest_message", "          "},
+        {"unoptimised", "without optimisation: "},
+        {"exported", "exported: "},
+        {"not_exported", "not exported: "},
+        {"output", "it printed:\n"},
+    };
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (*text_field(record, parts[i].key))
@@ -81,4 +91,17 @@ char *describe_outcome(const json_t *results)
                            : counts.judged == 0 ? "NOTHING WAS JUDGED"
                                                 : "PASSED",
                            counts.all > 0 ? tally : "no cases");
+}
+
+char *describe_comparison(const json_t *results)
+{
+    if (!*text_field(results, "compared_with"))
+        return g_strdup("");
+    const json_t *cases = json_object_get(results, "cases");
+    size_t changed = 0;
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        changed += *text_field(json_array_get(cases, i), "was") != '\0';
+    return g_strdup_printf("%zu changed and %zu no longer run, since %s\n", changed,
+                           json_array_size(json_object_get(results, "no_longer_run")),
+                           text_field(results, "compared_with"));
 }

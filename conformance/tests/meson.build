@@ -41,6 +41,13 @@ foreach subject, sources : {
   )
 endforeach
 
+shared_module(
+  'example',
+  '../../docs/example_plugin.c',
+  c_args: subject_args,
+  dependencies: plugin_dep,
+)
+
 shell = static_library(
   'shell',
   'shell.c',

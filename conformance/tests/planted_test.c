@@ -24,7 +24,7 @@ static void for_each_line(const char *list, size_t column, const char *algorithm
 static void expect_caught(char **words)
 {
     const outcome seen = shell("classay check '%s/*' --plugin $BUILT/planted-%s.so --variant '%s' "
-                               "--fail-fast",
+                               "--fail-fast --no-shrink",
                                words[1], words[0], words[2]);
     g_autofree char *status_line = g_strdup_printf("\n%-7s %s/", words[3], words[1]);
     expect_outcome(seen, 1, status_line);

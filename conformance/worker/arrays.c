@@ -45,6 +45,8 @@ static void allocate_arrays(worker *self, classay_error *error)
             code = CL_OUT_OF_HOST_MEMORY;
         if (classay_check_opencl(code, "allocating the case's arrays", error) == CLASSAY_OK)
             self->arrays[i].bytes = bytes;
+        if (recorder_name && self->on_device)
+            recorder_name(self->arrays[i].memory, i);
     }
 }
 

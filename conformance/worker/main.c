@@ -62,6 +62,8 @@ static void serve(worker *self, FILE *in, FILE *out)
 {
     for (request next; fread(&next, sizeof next, 1, in) == 1;) {
         classay_error error = {0};
+        if (recorder_pause)
+            recorder_pause(next.kind == FETCH);
         if (next.kind == LOAD)
             worker_load(self, &next.work, in, &error);
         else if (next.kind == FETCH)
@@ -75,13 +77,16 @@ static void serve(worker *self, FILE *in, FILE *out)
 
 int main(int argc, char **argv)
 {
-    FILE *in = argc == 5 ? fdopen(WORKER_CHANNEL, "rb") : NULL;
+    FILE *in = argc == (recorder_start ? 6 : 5) ? fdopen(WORKER_CHANNEL, "rb") : NULL;
     FILE *out = in ? fdopen(fcntl(WORKER_CHANNEL, F_DUPFD_CLOEXEC, 0), "wb") : NULL;
     if (!out) {
         fputs("classay-worker is started by `classay check` and `classay bench`.\n", stderr);
         return 2;
     }
     fcntl(WORKER_CHANNEL, F_SETFD, FD_CLOEXEC); /* a subject's own children must not hold it open */
+
+    if (recorder_start)
+        recorder_start(argv[5]);
 
     worker self = {.out_of_order = strcmp(argv[3], "unordered") == 0};
     greeting hello = {0};

@@ -33,4 +33,9 @@ classay_status call_subject(worker *self, const classay_events *events, classay_
 /* run.c: one call, to the point where its outputs are complete. */
 classay_status worker_run(worker *self, classay_error *error);
 
+/* recorder.c, which only classay-recorder has. Elsewhere these are NULL. */
+__attribute__((weak)) void recorder_start(const char *path);
+__attribute__((weak)) void recorder_pause(bool pauses);
+__attribute__((weak)) void recorder_name(cl_mem buffer, size_t array);
+
 #endif

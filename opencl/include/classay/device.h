@@ -11,6 +11,10 @@
 
 #include <stdbool.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     cl_device_id id;
     cl_platform_id platform;
@@ -41,5 +45,9 @@ classay_status classay_create_queue(const classay_device *device,
 
 /* Turns an OpenCL return code into a status, and a message that names `action` and the code. */
 classay_status classay_check_opencl(cl_int code, const char *action, classay_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

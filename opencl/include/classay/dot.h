@@ -4,6 +4,10 @@
 #include <classay/handle.h>
 #include <classay/ref/dot.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Writes one element of the routine's result type. The same call gives the same bits each time. */
 classay_status classay_dot(classay_handle *handle, const classay_dot_problem *problem,
                            classay_buffer x, classay_buffer y, classay_buffer result,
@@ -11,5 +15,9 @@ classay_status classay_dot(classay_handle *handle, const classay_dot_problem *pr
 
 classay_status classay_dot_host(classay_handle *handle, const classay_dot_problem *problem,
                                 const void *x, const void *y, double *result, classay_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

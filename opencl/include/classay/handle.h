@@ -4,6 +4,10 @@
 
 #include <classay/device.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Holds a queue, the programs built for it and scratch memory, all reused from call to call.
  * One thread may use a handle at a time, and its calls run in order on any kind of queue. */
 typedef struct classay_handle classay_handle;
@@ -27,5 +31,9 @@ typedef struct {
 classay_status classay_create(cl_command_queue queue, const char *variant, classay_handle **handle,
                               classay_error *error);
 void classay_destroy(classay_handle *handle);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

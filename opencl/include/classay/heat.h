@@ -4,6 +4,10 @@
 #include <classay/handle.h>
 #include <classay/ref/heat.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Steps the temperatures `before` into `after`, which may not overlap them. Kinds are bytes.
  * The result has the oracle's bits if the device keeps subnormals and divides exactly.
  * Kinds stay on the device unchecked: a conductor in the first or last row, or a cell of an
@@ -15,5 +19,9 @@ classay_status classay_heat(classay_handle *handle, const classay_heat_problem *
 /* Steps in place, and refuses what classay_heat_check refuses. */
 classay_status classay_heat_host(classay_handle *handle, const classay_heat_problem *problem,
                                  const uint8_t *kinds, float *temperatures, classay_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -4,6 +4,10 @@
 #include <classay/handle.h>
 #include <classay/ref/reduce.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* The outputs need room for n elements and may not overlap the inputs; only the first `count`
  * (a cl_ulong) are written. The same call gives the same bits each time. */
 classay_status classay_reduce(classay_handle *handle, const classay_reduce_problem *problem,
@@ -14,5 +18,9 @@ classay_status classay_reduce(classay_handle *handle, const classay_reduce_probl
 classay_status classay_reduce_host(classay_handle *handle, const classay_reduce_problem *problem,
                                    const void *keys, const void *values, void *out_keys,
                                    void *out_values, uint64_t *count, classay_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,6 +1,10 @@
 #ifndef CLASSAY_STATUS_H
 #define CLASSAY_STATUS_H
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     CLASSAY_OK,
     CLASSAY_BAD_ARGUMENT,
@@ -26,5 +30,9 @@ void classay_set_error(classay_error *error, classay_status status, const char *
 /* Sets the error and evaluates to its status. */
 #define CLASSAY_FAIL(error, status, ...) \
     (classay_set_error(error, status, __VA_ARGS__), (classay_status)(status))
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     CLASSAY_I32,
     CLASSAY_U32,
@@ -41,5 +45,9 @@ static inline void classay_store_real(classay_type type, void *array, size_t ind
     else
         ((double *)array)[index] = value;
 }
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -6,6 +6,10 @@
 
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     CLASSAY_SDOT,   /* f32 vectors, f32 sum, f32 result */
     CLASSAY_DDOT,   /* f64 vectors, f64 sum, f64 result */
@@ -51,5 +55,9 @@ static inline size_t classay_dot_index(int64_t n, int64_t increment, int64_t i)
 /* The exact sum, rounded once to the routine's result type. Infinite and NaN factors follow
  * IEEE 754; finite products never overflow or underflow on the way. */
 double classay_ref_dot(const classay_dot_problem *problem, const void *x, const void *y);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

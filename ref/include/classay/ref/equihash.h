@@ -8,6 +8,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum {
     CLASSAY_EQUIHASH_PERSONAL_SIZE = 8,
     CLASSAY_EQUIHASH_NONCE_SIZE = 32,
@@ -82,5 +86,9 @@ classay_equihash_verdict classay_ref_equihash_verify(const classay_equihash_puzz
 classay_status classay_ref_equihash_solve(const classay_equihash_puzzle *puzzle,
                                           uint64_t nonce_count, classay_equihash_sink *sink,
                                           void *user, classay_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -8,6 +8,10 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* The kinds of cell. Fixed cells and insulators keep their temperature; neighbours do not see
  * an insulator. */
 enum { CLASSAY_CONDUCTOR, CLASSAY_FIXED, CLASSAY_INSULATOR };
@@ -55,5 +59,9 @@ classay_status classay_world_write(FILE *file, const classay_world *world, bool 
                                    classay_error *error);
 classay_status classay_world_write_bitmap(FILE *file, const classay_world *world,
                                           classay_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -6,6 +6,10 @@
 
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     CLASSAY_SUM,   /* integers wrap */
     CLASSAY_MIN,   /* reals as fmin: a NaN loses to any number */
@@ -32,5 +36,9 @@ size_t classay_ref_reduce_run_end(const classay_reduce_problem *problem, const v
  * A real sum is exact, rounded once. */
 uint64_t classay_ref_reduce(const classay_reduce_problem *problem, const void *keys,
                             const void *values, void *out_keys, void *out_values);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,0 +1,45 @@
+#include "allowance.h"
+
+#include "algorithm.h"
+#include "parallel.h"
+
+/* A time limit only has to tell a hang, so these rates are far below any working device's. */
+#define LEAST_SECONDS 4.0
+#define OPERATIONS_PER_UNIT_SECOND 1e6
+#define BYTES_PER_SECOND 2e7
+enum { MOST_UNITS_COUNTED = 16 };
+
+static double total_bytes(const job *work)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < MAX_ARRAYS; i++)
+        bytes += (double)work->arrays[i].bytes;
+    return bytes;
+}
+
+const char *lack_of_memory(const trial *plan, const classay_device *device, bool on_device)
+{
+    const double bytes = total_bytes(&plan->work);
+    const double with_scratch = 1.25 * bytes;
+    for (size_t i = 0; i < MAX_ARRAYS && on_device; i++)
+        if (plan->work.arrays[i].bytes > device->max_buffer_bytes ||
+            with_scratch > (double)device->global_bytes)
+            return "the device has too little memory";
+
+    const double in_worker = !on_device                   ? bytes + with_scratch
+                             : device->shares_host_memory ? with_scratch
+                                                          : 0;
+    return bytes + plan->oracle_bytes + in_worker > 0.8 * host_memory_bytes()
+               ? "the host has too little memory"
+               : NULL;
+}
+
+double time_limit(const trial *plan, const classay_device *device, bool is_first_of_its_flavour)
+{
+    /* A later case may still be the first to launch some kernel, which PoCL compiles only then. */
+    const double building =
+        algorithms[plan->work.algorithm].build_seconds * (is_first_of_its_flavour ? 1 : 0.25);
+    const double units = device ? CLAMP(device->compute_units, 1, MOST_UNITS_COUNTED) : 1;
+    return LEAST_SECONDS + building + total_bytes(&plan->work) / BYTES_PER_SECOND +
+           plan->operations / (OPERATIONS_PER_UNIT_SECOND * units);
+}

@@ -1,0 +1,81 @@
+#include "diagnosis.h"
+
+#include "export/export.h"
+#include "results.h"
+#include "shrink.h"
+
+#include <inttypes.h>
+
+#define SECONDS_FOR_ONE_SHRINK 10.0
+
+static void append_option(GString *line, const char *option, const char *value)
+{
+    if (!value)
+        return;
+    g_autofree char *quoted = g_shell_quote(value);
+    g_string_append_printf(line, "%s %s", option, quoted);
+}
+
+void add_replay(const run_setup *setup, const diagnosis_setup *diagnosis, const char *id,
+                json_t *record)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    append_option(line, "classay check", id);
+    g_string_append_printf(line, " --seed %" PRIu64, setup->seed);
+    if (setup->device)
+        g_string_append_printf(line, " --device %zu", setup->device_index);
+    else
+        g_string_append(line, " --device ref");
+    append_option(line, " --plugin", setup->plugin);
+    append_option(line, " --program", setup->program);
+    append_option(line, " --vectors", strstr(id, "vector=") ? diagnosis->vectors_folder : NULL);
+    g_string_append(line, setup->expects_silence ? " --expect-silence" : "");
+    set_text_field(record, "replay", line->str);
+}
+
+static void retry_unoptimised(runner *cases, const run_setup *setup, const char *id, json_t *record)
+{
+    const char *variant = case_variant(id);
+    const bool is_built_in = setup->device && !setup->plugin && !setup->program &&
+                             (!strchr(variant, ':') || g_str_has_prefix(variant, "textbook:"));
+    if (!is_built_in || strstr(variant, "optimise=0"))
+        return;
+    g_autofree char *plain = g_strconcat(id,
+                                         *variant          ? ","
+                                         : strchr(id, '@') ? ""
+                                                           : "@",
+                                         "optimise=0", NULL);
+    const case_status status = runner_attempt(cases, plain).status;
+    if (!*setup->interrupted)
+        set_text_field(record, "unoptimised", status_names[status]);
+}
+
+void diagnose(runner *cases, const run_setup *setup, diagnosis_setup *diagnosis, const char *id,
+              case_status status, json_t *record)
+{
+    if (status == FLAKY)
+        return;
+    const gint64 start = g_get_monotonic_time();
+    g_autofree char *smaller = NULL;
+    verdict smallest;
+    retry_unoptimised(cases, setup, id, record);
+    if (diagnosis->seconds_left > 0 && status != TIMEOUT)
+        smaller = shrink_failure(
+            cases, id, status,
+            MIN(diagnosis->seconds_left, SECONDS_FOR_ONE_SHRINK * setup->time_scale), &smallest);
+    diagnosis->seconds_left -= (double)(g_get_monotonic_time() - start) * 1e-6;
+    if (smaller) {
+        set_text_field(record, "smallest", smaller);
+        set_text_field(record, "smallest_message", smallest.message);
+    }
+
+    if (diagnosis->export_folder && !*setup->interrupted) {
+        g_autofree char *folder = NULL;
+        classay_error error;
+        if (export_failure(cases, setup, smaller ? smaller : id, diagnosis->export_folder, &folder,
+                           &error) == CLASSAY_OK)
+            set_text_field(record, "exported", folder);
+        else
+            set_text_field(record, "not_exported", error.message);
+    }
+}

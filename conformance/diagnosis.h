@@ -1,0 +1,21 @@
+/* What is found out about a failure after its verdict. None of it changes the verdict. */
+#ifndef CLASSAY_DIAGNOSIS_H
+#define CLASSAY_DIAGNOSIS_H
+
+#include "runner.h"
+
+typedef struct {
+    double seconds_left;       /* for the whole run, so that many failures do not make it endless */
+    const char *export_folder; /* or NULL */
+    const char *vectors_folder; /* for the replay lines */
+} diagnosis_setup;
+
+/* Adds the command that replays a case to its record. */
+void add_replay(const run_setup *setup, const diagnosis_setup *diagnosis, const char *id,
+                json_t *record);
+
+/* Adds a smaller failing case, how a built-in subject does without optimisation, and the export. */
+void diagnose(runner *cases, const run_setup *setup, diagnosis_setup *diagnosis, const char *id,
+              case_status status, json_t *record);
+
+#endif

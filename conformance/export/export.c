@@ -1,0 +1,147 @@
+#include "export.h"
+
+#include "files.h"
+#include "repro_runtime.h.h"
+#include "text.h"
+
+#include <glib/gstdio.h>
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+
+#define REFUSE(...) CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, __VA_ARGS__)
+
+/* Text from outside may only be a line comment: nothing in it can then end the comment. */
+static void write_comment(FILE *file, const char *text)
+{
+    g_autofree char *safe = printable(text);
+    g_auto(GStrv) lines = g_strsplit(safe, "\n", 0);
+    for (char **line = lines; *line; line++)
+        fprintf(file, "// %s\n", g_strdelimit(*line, "\\?", '.'));
+}
+
+static void write_real(FILE *file, double value)
+{
+    if (isfinite(value))
+        fprintf(file, "%.17g", value);
+    else
+        fprintf(file, "%d.0 / 0.0", isnan(value) ? 0 : value > 0 ? 1 : -1);
+}
+
+/* A crash, a hang or an OpenCL error has no evidence, and shows itself on the way. */
+static void write_expectation(FILE *file, const trial *failed, const evidence *found)
+{
+    if (found->solution) {
+        const size_t length = classay_equihash_index_count(&failed->work.equihash.puzzle.params);
+        fputs("    static const uint32_t solution[] = {", file);
+        for (size_t i = 0; i < length; i++)
+            fprintf(file, "%s%" PRIu32 ",", i % 8 ? " " : "\n        ", found->solution[i]);
+        fprintf(file, "};\n    return expect_solution(solution, %zu, %d);\n", length,
+                found->is_missing);
+        return;
+    }
+    for (size_t i = 0; i < MAX_ARRAYS; i++) {
+        const uintptr_t offset = (uintptr_t)found->place - (uintptr_t)failed->arrays[i];
+        if (offset >= failed->work.arrays[i].bytes)
+            continue;
+        fprintf(file, "    return expect_%s(arrays[%zu], %" PRIuPTR ", %zu, ",
+                found->is_numeric ? "near" : "bits", i, offset, found->size);
+        if (found->is_numeric) {
+            write_real(file, found->expected);
+            fputs(", ", file);
+            write_real(file, found->bound);
+        } else {
+            fprintf(file, "0x%" PRIx64, found->expected_bits);
+        }
+        fputs(");\n", file);
+        return;
+    }
+    fputs("    return conclude(1);\n", file);
+}
+
+static classay_status write_program(const char *folder, const char *calls, const run_setup *setup,
+                                    const char *id, const trial *failed, const verdict *result,
+                                    classay_error *error)
+{
+    g_autofree char *path = g_build_filename(folder, "repro.c", NULL);
+    output_file file;
+    classay_status status = output_open(&file, path, error);
+    if (status == CLASSAY_OK) {
+        g_autofree char *heading = g_strdup_printf(
+            "The OpenCL calls of the classay case %s, seed %" PRIu64 ".\nOn %s (%s %s): %s: %s\n\n"
+            "    cc repro.c -o repro -lOpenCL && ./repro [PART OF A DEVICE'S NAME]\n\n"
+            "The calls are in main, at the end. It exits 0 if that failure is gone.",
+            id, setup->seed, setup->device->name, setup->device->platform_name,
+            setup->device->driver, status_names[result->status], result->message);
+        write_comment(file.stream, heading);
+        g_autofree char *name = g_strescape(setup->device->name, NULL);
+        fprintf(
+            file.stream,
+            "\n%s\nint main(int argc, char **argv)\n{\n    start(argc > 1 ? argv[1] : \"%s\");\n"
+            "    cl_mem arrays[%d];\n%s",
+            repro_runtime_h, name, MAX_ARRAYS, calls);
+        write_expectation(file.stream, failed, &result->found);
+        fputs("}\n", file.stream);
+        status = output_publish(&file, error);
+    }
+    output_clear(&file);
+    return status;
+}
+
+static classay_status record(runner *cases, const run_setup *setup, const char *id,
+                             const char *folder, classay_error *error)
+{
+    const trial *failed;
+    const verdict result = runner_record(cases, id, folder, &failed);
+    if (!is_failure(result.status))
+        return REFUSE("it did not fail while it was being recorded");
+    if (failed->out_of_order || result.found.needs_the_suite)
+        return REFUSE("this kind of failure cannot be shown by replaying calls");
+
+    g_autofree char *path = g_build_filename(folder, RECORDED_CALLS, NULL);
+    g_autofree char *calls = NULL;
+    const classay_status status = read_text_file(path, &calls, error);
+    g_remove(path);
+    if (status != CLASSAY_OK)
+        return status;
+    if (!strstr(calls, " = build(") || (result.found.place && !strstr(calls, "arrays[")))
+        return REFUSE("the subject does not build kernels and run them on the case's buffers");
+    if (strstr(calls, UNRECORDED_CALL))
+        return REFUSE("the subject makes OpenCL calls that are not recorded");
+    return write_program(folder, calls, setup, id, failed, &result, error);
+}
+
+static void remove_folder(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_remove(path);
+    }
+    g_rmdir(folder);
+}
+
+classay_status export_failure(runner *cases, const run_setup *setup, const char *id,
+                              const char *parent, char **folder, classay_error *error)
+{
+    if (!setup->device || setup->program)
+        return REFUSE("only a subject that runs on the chosen device can be recorded");
+
+    /* A folder that exists is never written into. */
+    g_autofree char *name =
+        g_strcanon(g_strndup(id, 200), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "=,.+-", '_');
+    *folder = g_build_filename(parent, name, NULL);
+    g_mkdir_with_parents(parent, 0777);
+    for (unsigned copy = 2; g_mkdir(*folder, 0777) != 0; copy++) {
+        if (errno != EEXIST)
+            return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "cannot make %s: %s", *folder,
+                                g_strerror(errno));
+        g_free(*folder);
+        *folder = g_strdup_printf("%s/%s.%u", parent, name, copy);
+    }
+    const classay_status status = record(cases, setup, id, *folder, error);
+    if (status != CLASSAY_OK)
+        remove_folder(*folder);
+    return status;
+}

@@ -1,0 +1,30 @@
+/* CLBlast's sdot and ddot. */
+#include "on_queue.h"
+
+#include <clblast_c.h>
+
+static classay_status dot(void *state, const classay_dot_problem *problem, classay_buffer x,
+                          classay_buffer y, classay_buffer result, const classay_events *events,
+                          classay_error *error)
+{
+    if (problem->routine != CLASSAY_SDOT && problem->routine != CLASSAY_DDOT)
+        return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "CLBlast has no mixed-precision dot");
+    if (problem->n <= 0 || problem->incx < 0 || problem->incy < 0)
+        return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED,
+                            "CLBlast takes no empty vector or negative increment");
+
+    cl_command_queue queue = state;
+    const CLBlastStatusCode code = (problem->routine == CLASSAY_SDOT ? CLBlastSdot : CLBlastDdot)(
+        (size_t)problem->n, result.memory, result.offset, x.memory, x.offset, (size_t)problem->incx,
+        y.memory, y.offset, (size_t)problem->incy, &queue, NULL);
+    if (code == CLBlastNoDoublePrecision)
+        return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "the device has no fp64");
+    return classay_check_opencl(code, "calling CLBlast", error);
+}
+
+const classay_plugin classay_subject = {
+    .version = CLASSAY_PLUGIN_VERSION,
+    .name = "CLBlast",
+    .open = keep_queue,
+    .dot = dot,
+};

@@ -1,0 +1,30 @@
+/* OpenBLAS's four dot products, on the host. */
+#include <classay/plugin.h>
+
+#include <cblas.h>
+
+static classay_status dot_host(void *state, const classay_dot_problem *problem, const void *x,
+                               const void *y, double *result, classay_error *error)
+{
+    const blasint n = (blasint)problem->n;
+    const blasint incx = (blasint)problem->incx;
+    const blasint incy = (blasint)problem->incy;
+    if (n != problem->n || incx != problem->incx || incy != problem->incy)
+        return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "this OpenBLAS has 32-bit lengths");
+
+    if (problem->routine == CLASSAY_SDOT)
+        *result = (double)cblas_sdot(n, x, incx, y, incy);
+    else if (problem->routine == CLASSAY_DDOT)
+        *result = cblas_ddot(n, x, incx, y, incy);
+    else if (problem->routine == CLASSAY_DSDOT)
+        *result = cblas_dsdot(n, x, incx, y, incy);
+    else
+        *result = (double)cblas_sdsdot(n, problem->addend, x, incx, y, incy);
+    return CLASSAY_OK;
+}
+
+const classay_plugin classay_subject = {
+    .version = CLASSAY_PLUGIN_VERSION,
+    .name = "OpenBLAS",
+    .dot_host = dot_host,
+};

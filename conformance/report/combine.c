@@ -1,0 +1,84 @@
+#include "combine.h"
+
+#include "report.h"
+
+static json_t *records_by_id(const json_t *results)
+{
+    json_t *index = json_object();
+    const json_t *cases = json_object_get(results, "cases");
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        json_object_set(index, text_field(json_array_get(cases, i), "id"),
+                        json_array_get(cases, i));
+    return index;
+}
+
+bool results_share_a_case(const json_t *a, const json_t *b)
+{
+    json_auto_t *in_a = records_by_id(a);
+    json_auto_t *in_both = records_by_id(b);
+    json_object_update_missing(in_both, in_a);
+    json_auto_t *in_b = records_by_id(b);
+    return json_object_size(in_both) < json_object_size(in_a) + json_object_size(in_b);
+}
+
+static json_int_t integer_field(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+classay_status results_merge(json_t *results, const json_t *more, const char *more_path,
+                             classay_error *error)
+{
+    g_autofree char *run = describe_run(results);
+    g_autofree char *other_run = describe_run(more);
+    if (strcmp(run, other_run) != 0)
+        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s cannot be merged: it is of %s, not %s",
+                            more_path, other_run, run);
+    if (results_share_a_case(results, more))
+        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s cannot be merged: it repeats a case",
+                            more_path);
+
+    const json_int_t whole = integer_field(results, "planned_in_all_shards");
+    if (whole != integer_field(more, "planned_in_all_shards"))
+        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE,
+                            "%s cannot be merged: it is not a shard of the same selection",
+                            more_path);
+    const json_int_t sum = integer_field(results, "planned") + integer_field(more, "planned");
+    json_object_set_new(results, "planned", json_integer(whole > 0 ? whole : sum));
+    json_array_extend(json_object_get(results, "cases"), json_object_get(more, "cases"));
+    return CLASSAY_OK;
+}
+
+/* An expected failure is still the same failure. */
+static const char *observed(const json_t *record)
+{
+    const case_status status = record_status(record);
+    return status == XPASS ? "pass" : text_field(record, status == XFAIL ? "seen" : "status");
+}
+
+size_t results_compare(const json_t *before, json_t *after)
+{
+    json_auto_t *unmatched = records_by_id(before);
+    const json_t *cases = json_object_get(after, "cases");
+    size_t worse = 0;
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        json_t *record = json_array_get(cases, i);
+        const json_t *old = json_object_get(unmatched, text_field(record, "id"));
+        json_object_del(record, "was");
+        if (!old || strcmp(observed(old), observed(record)) != 0) {
+            set_text_field(record, "was", old ? observed(old) : "not run");
+            worse += is_failure(status_named(observed(record)));
+        }
+        json_object_del(unmatched, text_field(record, "id"));
+    }
+
+    json_t *gone = json_array();
+    const char *id;
+    json_t *record;
+    json_object_foreach (unmatched, id, record)
+        json_array_append_new(gone, json_string(id));
+    json_object_set_new(after, "no_longer_run", gone);
+    g_autofree char *run = describe_run(before);
+    set_text_field(after, "compared_with", run);
+    return worse;
+}
