@@ -151,6 +151,6 @@ classay_status open_device(const char *choice, classay_handle **handle, classay_
     if (status != CLASSAY_OK)
         return status;
     status = classay_create(queue, NULL, handle, error);
-    clReleaseCommandQueue(queue);
+    classay_release_queue(queue);
     return status;
 }

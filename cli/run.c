@@ -123,8 +123,10 @@ static int run_selected(run_options *options, run_setup setup, GPtrArray *ids)
         .ids = ids,
         .known = known,
         .planned_in_all_shards = in_all_shards,
-        .diagnosis = {options->skips_shrinking ? 0 : SHRINKING_SECONDS * setup.time_scale,
-                      options->export_folder, options->vectors},
+        .diagnosis = {.seconds_left =
+                          options->skips_shrinking ? 0 : SHRINKING_SECONDS * setup.time_scale,
+                      .export_folder = options->export_folder,
+                      .vectors_folder = options->vectors},
         .fails_fast = options->fails_fast,
         .watch = show_progress,
         .user = options,

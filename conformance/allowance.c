@@ -7,6 +7,8 @@
 #define LEAST_SECONDS 4.0
 #define OPERATIONS_PER_UNIT_SECOND 1e6
 #define BYTES_PER_SECOND 2e7
+#define HEADROOM 5.0
+#define MOST_SLOWNESS 16.0
 enum { MOST_UNITS_COUNTED = 16 };
 
 static double total_bytes(const job *work)
@@ -39,7 +41,14 @@ double time_limit(const trial *plan, const classay_device *device, bool is_first
     /* A later case may still be the first to launch some kernel, which PoCL compiles only then. */
     const double building =
         algorithms[plan->work.algorithm].build_seconds * (is_first_of_its_flavour ? 1 : 0.25);
-    const double units = device ? CLAMP(device->compute_units, 1, MOST_UNITS_COUNTED) : 1;
+    const double units = device && device->type & CL_DEVICE_TYPE_GPU
+                             ? CLAMP(device->compute_units, 1, MOST_UNITS_COUNTED)
+                             : 2;
     return LEAST_SECONDS + building + total_bytes(&plan->work) / BYTES_PER_SECOND +
            plan->operations / (OPERATIONS_PER_UNIT_SECOND * units);
+}
+
+double slowness_after(double slowness, double seconds, double limit)
+{
+    return CLAMP(HEADROOM * seconds / limit, slowness, MOST_SLOWNESS);
 }

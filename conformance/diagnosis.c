@@ -50,6 +50,22 @@ static void retry_unoptimised(runner *cases, const run_setup *setup, const char 
         set_text_field(record, "unoptimised", status_names[status]);
 }
 
+static void add_export(runner *cases, const run_setup *setup, const diagnosis_setup *diagnosis,
+                       const char *id, json_t *record)
+{
+    g_autofree char *folder = NULL;
+    classay_error error;
+    if (!json_object_get(diagnosis->exported, id)) {
+        if (export_failure(cases, setup, id, diagnosis->export_folder, &folder, &error) !=
+            CLASSAY_OK) {
+            set_text_field(record, "not_exported", error.message);
+            return;
+        }
+        set_text_field(diagnosis->exported, id, folder);
+    }
+    json_object_set(record, "exported", json_object_get(diagnosis->exported, id));
+}
+
 void diagnose(runner *cases, const run_setup *setup, diagnosis_setup *diagnosis, const char *id,
               case_status status, json_t *record)
 {
@@ -69,13 +85,6 @@ void diagnose(runner *cases, const run_setup *setup, diagnosis_setup *diagnosis,
         set_text_field(record, "smallest_message", smallest.message);
     }
 
-    if (diagnosis->export_folder && !*setup->interrupted) {
-        g_autofree char *folder = NULL;
-        classay_error error;
-        if (export_failure(cases, setup, smaller ? smaller : id, diagnosis->export_folder, &folder,
-                           &error) == CLASSAY_OK)
-            set_text_field(record, "exported", folder);
-        else
-            set_text_field(record, "not_exported", error.message);
-    }
+    if (diagnosis->export_folder && !*setup->interrupted)
+        add_export(cases, setup, diagnosis, smaller ? smaller : id, record);
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     double seconds_left;       /* for the whole run, so that many failures do not make it endless */
+    json_t *exported;          /* the folders so far, by id: failures often shrink to one case */
     const char *export_folder; /* or NULL */
     const char *vectors_folder; /* for the replay lines */
 } diagnosis_setup;

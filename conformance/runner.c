@@ -10,6 +10,7 @@ enum { MOST_PICTURES = 24 };
 struct runner {
     run_setup setup;
     char subject_name[64];
+    double slowness;
     unsigned pictures;
     const char *recording_folder;
 
@@ -77,6 +78,7 @@ classay_status runner_open(const run_setup *setup, runner **self, classay_error 
 {
     *self = g_new0(runner, 1);
     (*self)->setup = *setup;
+    (*self)->slowness = 1;
     (*self)->built = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     worker_process *worker = &(*self)->worker;
     *worker = (worker_process){.printed = g_string_new(NULL), .interrupted = setup->interrupted};
@@ -218,12 +220,16 @@ static verdict attempt(runner *self, const char *id, json_t *record, bool *was_f
         *was_fresh = g_hash_table_size(self->built) == 0;
         char *flavour = g_strndup(id, (size_t)(strchr(strchr(id, '/') + 1, '/') - id));
         const bool is_new = g_hash_table_add(self->built, flavour);
-        self->worker.seconds = self->setup.time_scale *
+        self->worker.seconds = self->setup.time_scale * self->slowness *
                                time_limit(&plan, self->setup.device, is_new || self->setup.program);
+        self->worker.longest_call = 0;
     }
     for (unsigned refill = 0; result.status == PASS && refill < plan.refills; refill++)
         if (fill(self, id, refill, &result))
             run_repeats(self, record, &result);
+    if (result.status == PASS)
+        self->slowness = slowness_after(self->slowness, self->worker.longest_call,
+                                        self->worker.seconds / self->slowness);
     if (self->setup.expects_silence && self->worker.printed->len > 0 && !is_failure(result.status))
         result.found.needs_the_suite =
             verdict_set(&result, FAIL, "the subject or its driver printed something");

@@ -41,7 +41,8 @@ classay_status trial_plan(trial *self, const char *text, const equihash_vectors 
         case_choice(&id, "form", (const char *[]){"device", "host", NULL}, 0);
     self->out_of_order =
         case_choice(&id, "queue", (const char *[]){"ordered", "unordered", NULL}, 0);
-    self->repeats = (unsigned)case_integer(&id, "repeats", 1, 1, 1000000);
+    /* In a first run, compiling can take so long that late inputs are there in time anyway. */
+    self->repeats = (unsigned)case_integer(&id, "repeats", self->out_of_order ? 2 : 1, 1, 1000000);
     self->refills = (unsigned)case_integer(&id, "refills", 1, 1, 1000000);
     return case_id_finish(&id, error);
 }

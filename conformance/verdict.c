@@ -17,6 +17,7 @@ bool verdict_set(verdict *result, case_status status, const char *format, ...)
     va_start(arguments, format);
     g_vsnprintf(result->message, sizeof result->message, format, arguments);
     va_end(arguments);
+    g_strchomp(result->message);
     return true;
 }
 

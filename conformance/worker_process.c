@@ -21,8 +21,11 @@ static bool take_output(worker_process *self)
     const ssize_t got = read(self->output, block, sizeof block);
     for (ssize_t i = 0; i < got; i++)
         g_string_append_c(self->printed, block[i] ? block[i] : '?');
-    if (self->printed->len > KEPT_OUTPUT_BYTES)
-        g_string_erase(self->printed, 0, (gssize)self->printed->len - KEPT_OUTPUT_BYTES);
+    if (self->printed->len > KEPT_OUTPUT_BYTES) {
+        g_string_erase(self->printed, KEPT_OUTPUT_BYTES / 2,
+                       (gssize)self->printed->len - KEPT_OUTPUT_BYTES);
+        g_string_overwrite(self->printed, KEPT_OUTPUT_BYTES / 2, "\n[...]\n");
+    }
     return got > 0;
 }
 
@@ -159,6 +162,7 @@ bool worker_call(worker_process *self, uint64_t calls, double *elapsed, verdict 
     const bool ok = transfer(self, POLLOUT, &run, sizeof run, start + self->seconds, result) &&
                     take_answer(self, start + self->seconds, result);
     *elapsed = now() - start;
+    self->longest_call = MAX(self->longest_call, *elapsed);
     return ok;
 }
 

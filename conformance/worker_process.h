@@ -9,9 +9,10 @@
 typedef struct {
     GPid pid; /* 0 when there is no process */
     int channel, output;
-    GString *printed; /* the end of what it wrote to stdout and stderr */
+    GString *printed; /* the start and end of what it wrote to stdout and stderr */
     greeting hello;
     double seconds; /* the limit of each step */
+    double longest_call;
     const volatile sig_atomic_t *interrupted;
 } worker_process;
 

@@ -35,6 +35,7 @@ classay_status classay_describe_device(cl_device_id id, classay_device *device,
         QUERY(CL_DRIVER_VERSION, device->driver),
         QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, device->compute_units),
         QUERY(CL_DEVICE_MAX_CLOCK_FREQUENCY, device->clock_mhz),
+        QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, device->vector_lanes),
         QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group_size),
         QUERY(CL_DEVICE_MAX_WORK_ITEM_SIZES, item_limits),
         QUERY(CL_DEVICE_LOCAL_MEM_SIZE, device->local_bytes),
@@ -186,8 +187,19 @@ classay_status classay_create_queue(const classay_device *device,
     if (code != CL_SUCCESS)
         return classay_check_opencl(code, "creating a context", error);
     *queue = clCreateCommandQueue(context, device->id, properties, &code);
-    clReleaseContext(context); /* the queue keeps it alive */
+    if (code != CL_SUCCESS)
+        clReleaseContext(context);
     if (code == CL_INVALID_QUEUE_PROPERTIES)
         return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "the device has no such kind of queue");
     return classay_check_opencl(code, "creating a queue", error);
+}
+
+void classay_release_queue(cl_command_queue queue)
+{
+    cl_context context;
+    if (!queue || clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context,
+                                        NULL) != CL_SUCCESS)
+        return;
+    clReleaseCommandQueue(queue);
+    clReleaseContext(context);
 }

@@ -20,6 +20,7 @@ static classay_status set_up(classay_handle *handle, cl_command_queue queue, con
     if (code != CL_SUCCESS)
         return classay_check_opencl(code, "examining the queue", error);
     handle->queue = queue;
+    clRetainContext(handle->context); /* to Intel's runtime, a queue's hold on it is not enough */
     handle->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 
     const classay_status status = classay_describe_device(device, &handle->device, error);
@@ -54,7 +55,6 @@ void classay_destroy(classay_handle *handle)
             clReleaseMemObject(handle->scratch[i].memory);
     if (handle->last)
         clReleaseEvent(handle->last);
-    if (handle->queue)
-        clReleaseCommandQueue(handle->queue);
+    classay_release_queue(handle->queue);
     free(handle);
 }

@@ -12,7 +12,11 @@
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 
 /* Inlining turns constant arguments into specialised code and keeps small arrays in registers. */
+#ifdef UNOPTIMISED
+#define INLINE static
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 /* JOIN(float, LANES) is float4 when LANES is 4. */
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
@@ -52,13 +56,15 @@ INLINE uint local_swap(local uint *place, uint value)
 }
 
 /* A GPU moves a vector in one instruction only through an aligned pointer to the vector type.
- * A CPU can at any address. */
+ * A CPU can at any address, through a packed struct; PoCL's vload would take it apart. */
 #if CPU_SHAPE
+#define VECTOR_AT(space, type, lanes, pointer) \
+    (((space struct __attribute__((packed)) { JOIN(type, lanes) vector; } *)(pointer))->vector)
 #define CAN_MOVE_VECTORS(lanes, pointer) true
-#define LOAD_VECTOR(type, lanes, pointer) JOIN(vload, lanes)(0, pointer)
-#define STORE_VECTOR(type, lanes, pointer, value) JOIN(vstore, lanes)(value, 0, pointer)
 #else
 #define CAN_MOVE_VECTORS(lanes, pointer) ((size_t)(pointer) % ((lanes) * sizeof *(pointer)) == 0)
-#define LOAD_VECTOR(type, lanes, pointer) (*(global const JOIN(type, lanes) *)(pointer))
-#define STORE_VECTOR(type, lanes, pointer, value) (*(global JOIN(type, lanes) *)(pointer) = (value))
+#define VECTOR_AT(space, type, lanes, pointer) (*(space JOIN(type, lanes) *)(pointer))
 #endif
+#define LOAD_VECTOR(type, lanes, pointer) VECTOR_AT(global const, type, lanes, pointer)
+#define STORE_VECTOR(type, lanes, pointer, value) \
+    (VECTOR_AT(global, type, lanes, pointer) = (value))

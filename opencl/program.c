@@ -49,8 +49,8 @@ static void build(classay_call *call, classay_program *entry)
     /* Without -w some compilers print a count of harmless warnings to the caller's stderr. */
     char options[2 * MAX_OPTIONS];
     snprintf(options, sizeof options, "-cl-std=CL1.2 -w%s -DCPU_SHAPE=%d -DGROUP_SIZE=%u %s",
-             handle->tuning.optimise ? "" : " -cl-opt-disable", handle->tuning.cpu_shape,
-             entry->group_size, entry->options);
+             handle->tuning.optimise ? "" : " -cl-opt-disable -DUNOPTIMISED",
+             handle->tuning.cpu_shape, entry->group_size, entry->options);
     code = clBuildProgram(entry->program, 1, &handle->device.id, options, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE)
         report_build_log(call, entry->program);

@@ -21,14 +21,14 @@ static const setting settings[] = {
     {"dot.spans", FIELD(dot_spans), ANY_NUMBER, 1, 1024, 4, 4},
     {"reduce.group", FIELD(reduce_group), GROUP_SIZE, 1, 1024, 128, 1},
     {"reduce.items", FIELD(reduce_items), ANY_NUMBER, 1, 1024, 15, 1024},
-    {"reduce.spans", FIELD(reduce_spans), ANY_NUMBER, 1, 1024, 32, 4},
+    {"reduce.spans", FIELD(reduce_spans), ANY_NUMBER, 1, 1024, 14, 4},
     {"heat.group", FIELD(heat_group), GROUP_SIZE, 1, 1024, 256, 1},
     {"heat.width", FIELD(heat_width), POWER_OF_TWO, 32, 1024, 128, 256},
-    {"heat.rows", FIELD(heat_rows), MULTIPLE_OF_FOUR, 4, 256, 8, 96},
-    {"heat.depth", FIELD(heat_depth), MULTIPLE_OF_FOUR, 4, 32, 8, 8},
+    {"heat.rows", FIELD(heat_rows), MULTIPLE_OF_FOUR, 4, 256, 8, 144},
+    {"heat.depth", FIELD(heat_depth), MULTIPLE_OF_FOUR, 4, 32, 8, 12},
     {"equihash.group", FIELD(equihash_group), GROUP_SIZE, 1, 1024, 256, 1},
     {"equihash.match-bits", FIELD(equihash_match_bits), ANY_NUMBER, 0, 12, 8, 8},
-    {"equihash.batch", FIELD(equihash_batch), ANY_NUMBER, 1, 64, 4, 1},
+    {"equihash.batch", FIELD(equihash_batch), ANY_NUMBER, 1, 64, 8, 1},
     {"equihash.slots", FIELD(equihash_slots), ANY_NUMBER, 1, 400, 100, 100},
     {"equihash.suspects", FIELD(equihash_suspects), ANY_NUMBER, 1, 1 << 20, 16384, 16384},
     {"equihash.solutions", FIELD(equihash_solutions), ANY_NUMBER, 1, 1024, 16, 16},
@@ -79,7 +79,10 @@ static classay_status read_setting(const char *item, size_t length, classay_tuni
 classay_status classay_tune(const classay_device *device, const char *variant,
                             classay_tuning *tuning, classay_error *error)
 {
-    *tuning = (classay_tuning){.cpu_shape = !(device->type & CL_DEVICE_TYPE_GPU)};
+    /* llvmpipe is a CPU, but it spends its vector lanes on neighbouring work-items, as a GPU does.
+     */
+    *tuning = (classay_tuning){.cpu_shape = !(device->type & CL_DEVICE_TYPE_GPU) &&
+                                            device->vector_lanes > 1};
     bool given[SETTING_COUNT] = {false};
     for (const char *item = variant; item && *item;) {
         const size_t length = strcspn(item, ",");

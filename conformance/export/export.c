@@ -10,6 +10,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+_Static_assert(MAX_ARRAYS <= 8, "repro_runtime.h has room for 8 arrays");
+
 #define REFUSE(...) CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, __VA_ARGS__)
 
 /* Text from outside may only be a line comment: nothing in it can then end the comment. */
@@ -79,8 +81,8 @@ static classay_status write_program(const char *folder, const char *calls, const
         fprintf(
             file.stream,
             "\n%s\nint main(int argc, char **argv)\n{\n    start(argc > 1 ? argv[1] : \"%s\");\n"
-            "    cl_mem arrays[%d];\n%s",
-            repro_runtime_h, name, MAX_ARRAYS, calls);
+            "%s",
+            repro_runtime_h, name, calls);
         write_expectation(file.stream, failed, &result->found);
         fputs("}\n", file.stream);
         status = output_publish(&file, error);

@@ -9,6 +9,7 @@
 static cl_device_id device;
 static cl_context context;
 static cl_command_queue queue;
+cl_mem arrays[8]; /* the case's inputs and outputs */
 static char *data;
 static uint32_t *words_read;
 static size_t word_count;

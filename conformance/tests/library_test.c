@@ -23,7 +23,7 @@ static void open_default_device(void)
 static void close_device(void)
 {
     classay_destroy(handle);
-    clReleaseCommandQueue(queue);
+    classay_release_queue(queue);
 }
 
 TestSuite(library, .init = open_default_device, .fini = close_device, .timeout = 300);

@@ -52,13 +52,14 @@ shell = static_library(
   'shell',
   'shell.c',
   c_args: [relaxed, '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()), '-DTESTS_SOURCE="@0@"'.format(meson.current_source_dir())],
-  dependencies: [glib, posix, test_needs],
+  dependencies: [conformance_dep, test_needs],
 )
 
 # Each suite is a program of its own, because Criterion exits 0 when a filter matches nothing.
 foreach suite : [
   'planted',
   'runs',
+  'failures',
   'commands',
   'library',
   'cases',
@@ -77,6 +78,7 @@ foreach suite : [
       dependencies: [bench_dep, test_needs],
     ),
     depends: [classay, tools, planted],
+    suite: suite == 'planted' ? ['planted'] : [],
     timeout: 1800,
   )
 endforeach

@@ -1,28 +1,9 @@
 /* How `check` and `bench` run, and what they report. */
 #include "shell.h"
 
-#include "files.h"
-#include "results.h"
-
 SHELL_SUITE(runs);
 
-#define PLANTED "--device ref --plugin $BUILT/planted-host.so --variant "
 #define THREE_CASES "dot/sdot/n={64,65,66} "
-
-/* The statuses in a results file, with a space after each. */
-static void expect_statuses(const char *path, const char *expected)
-{
-    json_auto_t *results = NULL;
-    classay_error error;
-    cr_assert_eq(read_json_file(path, &results, &error), CLASSAY_OK, "%s", error.message);
-    cr_expect_eq(json_integer_value(json_object_get(results, "format_version")), 1);
-    cr_expect(json_is_integer(json_object_get(results, "seed")) && *text_field(results, "driver"));
-    g_autoptr(GString) statuses = g_string_new(NULL);
-    const json_t *cases = json_object_get(results, "cases");
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        g_string_append_printf(statuses, "%s ", text_field(json_array_get(cases, i), "status"));
-    cr_expect_str_eq(statuses->str, expected);
-}
 
 Test(runs, a_crash_or_a_hang_costs_one_case)
 {
@@ -75,8 +56,9 @@ Test(runs, the_replay_line_gives_the_same_failure)
 Test(runs, old_buffers_get_new_contents)
 {
     expect_outcome(shell("classay check dot/sdot/n=40001 " PLANTED "result-replayed"), 0, "PASSED");
-    expect_outcome(shell("classay check dot/sdot/n=40001,refills=2 " PLANTED "result-replayed"), 1,
-                   "\nfail ");
+    expect_outcome(
+        shell("classay check dot/sdot/n=40001,refills=2 --no-shrink " PLANTED "result-replayed"), 1,
+        "\nfail ");
 }
 
 Test(runs, shards_share_out_every_case_once)

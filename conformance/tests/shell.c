@@ -1,5 +1,8 @@
 #include "shell.h"
 
+#include "files.h"
+#include "results.h"
+
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -49,4 +52,18 @@ void expect_output(outcome seen, const char *text)
     cr_expect(seen.status == 0 && strcmp(seen.out, text) == 0,
               "%s\nwanted:\n%s\ngot status %d and:\n%.2000s%.2000s", seen.command, text,
               seen.status, seen.out, seen.err);
+}
+
+void expect_statuses(const char *path, const char *expected)
+{
+    json_auto_t *results = NULL;
+    classay_error error;
+    cr_assert_eq(read_json_file(path, &results, &error), CLASSAY_OK, "%s", error.message);
+    cr_expect_eq(json_integer_value(json_object_get(results, "format_version")), 1);
+    cr_expect(json_is_integer(json_object_get(results, "seed")) && *text_field(results, "driver"));
+    g_autoptr(GString) statuses = g_string_new(NULL);
+    const json_t *cases = json_object_get(results, "cases");
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        g_string_append_printf(statuses, "%s ", text_field(json_array_get(cases, i), "status"));
+    cr_expect_str_eq(statuses->str, expected);
 }

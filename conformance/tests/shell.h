@@ -13,6 +13,11 @@ typedef struct {
 /* $FIXTURES is the folder of input files, and $BUILT that of the test subjects. */
 G_GNUC_PRINTF(1, 2) outcome shell(const char *format, ...);
 
+#define PLANTED "--device ref --plugin $BUILT/planted-host.so --variant "
+
+/* Expects the statuses in a results file, with a space after each. */
+void expect_statuses(const char *path, const char *expected);
+
 void enter_scratch_folder(void);
 void leave_scratch_folder(void);
 

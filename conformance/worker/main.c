@@ -99,7 +99,6 @@ int main(int argc, char **argv)
             self.subject->close(self.state);
     }
     worker_free_arrays(&self);
-    if (self.queue)
-        clReleaseCommandQueue(self.queue);
+    classay_release_queue(self.queue);
     return 0;
 }

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum { MESSAGES = TABLE_BUFFERS };
-enum { CHAIN_BYTES = 64, BLOCK_BYTES = 128, SIFTING_GROUPS = 512 };
+enum { CHAIN_BYTES = 64, BLOCK_BYTES = 128, SIFTING_GROUPS = 512, BUCKETS_PER_CLEARING_GROUP = 64 };
 
 static const char *const sources[] = {equihash_tables_cl, equihash_leaves_cl, equihash_rounds_cl,
                                       equihash_sift_cl, NULL};
@@ -77,8 +77,6 @@ static uint32_t *run_batch(classay_call *call, const classay_equihash_puzzle *pu
     for (size_t i = 0; i < TABLE_BUFFERS; i++)
         buffers[i] = classay_call_scratch(call, i, nonces * layout->bytes[i]);
     cl_mem messages = upload_messages(call, puzzle, first_step, nonces);
-    classay_call_zero(call, buffers[COUNTERS], nonces * layout->bytes[COUNTERS]);
-    classay_call_zero(call, buffers[REPORTS], nonces * layout->bytes[REPORTS]);
 
 #define TABLE_ARGS                                                     \
     ARG(cl_mem, buffers[EVEN_ROWS]), ARG(cl_mem, buffers[ODD_ROWS]),   \
@@ -93,12 +91,14 @@ static uint32_t *run_batch(classay_call *call, const classay_equihash_puzzle *pu
     const classay_equihash_params *params = &puzzle->params;
     const uint64_t digests = divide_up(2U << classay_equihash_digit_bits(params), 512 / params->n);
     const uint64_t per_group = (uint64_t)call->handle->tuning.equihash_group * hash_lanes(call);
+    const uint64_t buckets = UINT64_C(1) << layout->bucket_bits;
+    classay_call_launch(call, program, "clear_counters",
+                        divide_up(buckets, BUCKETS_PER_CLEARING_GROUP), nonces, ARGS(TABLE_ARGS));
     classay_call_launch(call, program, "absorb_prefix", 1, nonces,
                         ARGS(MESSAGE_ARGS, {sizeof params->personal, params->personal}));
     classay_call_launch(call, program, "hash_leaves", divide_up(digests, per_group), nonces,
                         ARGS(TABLE_ARGS, MESSAGE_ARGS));
 
-    const uint64_t buckets = UINT64_C(1) << layout->bucket_bits;
     for (cl_uint table = 0; table < params->k; table++) {
         char kernel[32];
         snprintf(kernel, sizeof kernel, "match_table_%u", table);

@@ -27,7 +27,7 @@ constant ulong word_order[10] = {
 
 INLINE word rotate_right(word value, int bits)
 {
-    return value >> bits | value << (64 - bits);
+    return rotate(value, (word)(64 - bits));
 }
 
 INLINE void mix(word *a, word *b, word *c, word *d, word x, word y)

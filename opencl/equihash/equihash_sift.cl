@@ -7,8 +7,10 @@ INLINE bool add_to_set(local uint *set, uint capacity, uint position)
 {
     for (uint i = mul_hi(position * 0x9e3779b1, capacity);; i = (i + 1) & (capacity - 1)) {
         const uint found = atomic_cmpxchg(&set[i], EMPTY, position);
-        if (found == EMPTY || found == position)
-            return found == EMPTY;
+        if (found == EMPTY) /* llvmpipe 22 loses `found` if it is used after the loop */
+            return true;
+        if (found == position)
+            return false;
     }
 }
 

@@ -76,6 +76,15 @@ INLINE global uint *counter_of(const tables *all, uint table, uint bucket)
     return all->counters + (table * BUCKETS + bucket) * COUNTER_STRIDE;
 }
 
+KERNEL void clear_counters(TABLE_PARAMETERS)
+{
+    const tables all = MY_TABLES;
+    for (uint i = get_global_id(0); i < K * BUCKETS; i += get_global_size(0))
+        *counter_of(&all, i / BUCKETS, i % BUCKETS) = 0;
+    for (uint i = get_global_id(0); i < REPORT_WORDS; i += get_global_size(0))
+        all.report[i] = 0;
+}
+
 /* A row's position is bucket * slots + slot. */
 INLINE global uint *row_at(const tables *all, uint table, uint position)
 {

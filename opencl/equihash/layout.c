@@ -74,9 +74,11 @@ classay_equihash_layout classay_equihash_usual_layout(classay_call *call,
     const unsigned digit_bits = classay_equihash_digit_bits(params);
     const unsigned matched = (unsigned)smaller(tuning->equihash_match_bits, digit_bits / 2);
 
-    /* A table's length drifts from round to round, and a bucket's share of it is Poisson. */
+    /* A table's length drifts from round to round, the more the shorter it is, and a bucket's share
+     * of it is Poisson. */
+    const double drift = 1.22 + 45 / sqrt(2 << digit_bits);
     const double mean_rows = 2 << matched;
-    const double slots = (1.25 * mean_rows + 6 * sqrt(mean_rows)) * tuning->equihash_slots / 100;
+    const double slots = (drift * mean_rows + 6 * sqrt(mean_rows)) * tuning->equihash_slots / 100;
     classay_equihash_layout layout = {.params = *params,
                                       .bucket_bits = digit_bits - matched,
                                       .slots = (unsigned)ceil(slots),

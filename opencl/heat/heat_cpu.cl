@@ -1,5 +1,6 @@
 /* Heat, part 2 of 2, in the CPU shape. One work-item steps a tile that stays in its cache. */
 #define TILE_VECTORS (TILE_WIDTH / LANES * TILE_HEIGHT)
+#define IN_TILE(type, pointer) VECTOR_AT(local const, type, LANES, pointer)
 
 KERNEL void step_tiles(global const uchar *role_of, global const float *before, ulong before_offset,
                        global float *after, ulong after_offset, int width, int height,
@@ -37,8 +38,8 @@ KERNEL void step_tiles(global const uchar *role_of, global const float *before, 
             local const float *cells = (local const float *)(old + i);
             const floats sum = weighted_sum(weight, old[i], weight.neighbour * old[i - pitch],
                                             weight.neighbour * old[i + pitch],
-                                            weight.neighbour * vload16(0, cells - 1),
-                                            weight.neighbour * vload16(0, cells + 1));
+                                            weight.neighbour * IN_TILE(float, cells - 1),
+                                            weight.neighbour * IN_TILE(float, cells + 1));
             next[i] = WIDEN(tile_roles[i]) >= ROLE_FIXED ? old[i] : clamped_mean(sum, totals[i]);
         }
     }
@@ -50,8 +51,8 @@ KERNEL void step_tiles(global const uchar *role_of, global const float *before, 
         for (int unclipped = DEPTH; unclipped < last_x + LANES; unclipped += LANES) {
             const int x = min(unclipped, last_x);
             const int i = y * pitch * LANES + x;
-            store_cells(&in, corner + (int2)(x, y), vload16(0, result + i),
-                        vload16(0, (local const uchar *)tile_roles + i));
+            store_cells(&in, corner + (int2)(x, y), IN_TILE(float, result + i),
+                        IN_TILE(uchar, (local const uchar *)tile_roles + i));
         }
     }
 }

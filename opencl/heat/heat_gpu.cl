@@ -69,9 +69,9 @@ INLINE void step_patch(float4 patch[ROWS], local const uchar4 *role, const borde
 #pragma unroll
     for (int y = 0; y < ROWS; y++) {
         const float4 down = y + 1 < ROWS ? weight.neighbour * patch[y + 1] : around->bottom;
-        const float4 sum =
-            weighted_sum(weight, patch[y], up, down, (float4)(around->left[y], here.xyz),
-                         (float4)(here.yzw, around->right[y]));
+        const float4 sum = weighted_sum(weight, patch[y], up, down,
+                                        (float4)(around->left[y], here.x, here.y, here.z),
+                                        (float4)(here.y, here.z, here.w, around->right[y]));
         if (kind == OPEN) {
             patch[y] = divide_by_reciprocal(sum, open.total, open.reciprocal);
         } else {
@@ -88,6 +88,11 @@ INLINE void step_patch(float4 patch[ROWS], local const uchar4 *role, const borde
         up = here;
         here = down;
     }
+}
+
+INLINE bool is_inner_row(int y)
+{
+    return y >= DEPTH && y < TILE_HEIGHT - DEPTH;
 }
 
 KERNEL void step_tiles(global const uchar *role_of, global const float *before, ulong before_offset,
@@ -166,10 +171,20 @@ KERNEL void step_tiles(global const uchar *role_of, global const float *before, 
             step_patch(patch, my_roles, &around, weight, open, by_role, WILD);
     }
 
-    if (in_tile.x >= DEPTH && in_tile.x < TILE_WIDTH - DEPTH) {
+    if (in_tile.x < DEPTH || in_tile.x >= TILE_WIDTH - DEPTH)
+        return;
+    /* An open patch has no insulator and cannot reach past the last row, so it needs fewer tests.
+     */
+    global float *row = in.after + first;
+    if (kind == OPEN && corner.x + 4 <= width && width % 4 == 0 && CAN_MOVE_VECTORS(4, row)) {
+#pragma unroll
+        for (int y = 0; y < ROWS; y++, row += width)
+            if (is_inner_row(in_tile.y + y))
+                STORE_VECTOR(float, 4, row, patch[y]);
+    } else {
 #pragma unroll
         for (int y = 0; y < ROWS; y++)
-            if (in_tile.y + y >= DEPTH && in_tile.y + y < TILE_HEIGHT - DEPTH)
+            if (is_inner_row(in_tile.y + y))
                 store_cells(&in, corner + (int2)(0, y), patch[y], my_roles[y * GROUP_SIZE]);
     }
 }

@@ -140,7 +140,10 @@ INLINE void store_cells(const world *in, int2 place, floats temperature, roles r
         return;
     const int i = place.y * in->width + place.x;
     if (place.x + LANES <= in->width && CAN_MOVE_VECTORS(LANES, in->after + i) &&
-        !any(WIDEN(role) == ROLE_INSULATOR)) {
+        CAN_MOVE_VECTORS(LANES, in->before + i)) {
+        const ints is_insulator = WIDEN(role) == ROLE_INSULATOR;
+        if (CPU_SHAPE || any(is_insulator))
+            temperature = is_insulator ? LOAD_VECTOR(float, LANES, in->before + i) : temperature;
         STORE_VECTOR(float, LANES, in->after + i, temperature);
         return;
     }

@@ -9,7 +9,7 @@
 enum {
     SHORTEST_LISTED_RUN =
         6,              /* on average; below it, reading twice moves fewer bytes than copying */
-    SUMMARY_BYTES = 40, /* the most that reduce.cl's summary takes */
+    SUMMARY_BYTES = 48, /* the most that reduce.cl's summary takes */
     SHORTEST_CPU_SPAN = 16384,
 };
 enum { LIST_KEYS, LIST_VALUES, SUMMARIES };
@@ -71,10 +71,11 @@ static void enqueue(classay_call *call, const classay_reduce_problem *problem,
     const classay_type value_type = working_type(problem);
     classay_program *program = classay_call_program(
         call, tuning->cpu_shape ? cpu_sources : gpu_sources, tuning->reduce_group,
-        "-DKEY=%s -DVALUE=%s -DVALUE_IS_REAL=%d -DOP_%s -DITEMS=%u -DSHORTEST_LISTED_RUN=%d",
+        "-DKEY=%s -DVALUE=%s -DVALUE_BYTES=%zu -DVALUE_IS_REAL=%d -DOP_%s -DITEMS=%u "
+        "-DSHORTEST_LISTED_RUN=%d",
         classay_opencl_type(as_unsigned(problem->key_type)), classay_opencl_type(value_type),
-        classay_type_is_real(value_type), classay_reduce_op_names[problem->op], (unsigned)items,
-        SHORTEST_LISTED_RUN);
+        value_size, classay_type_is_real(value_type), classay_reduce_op_names[problem->op],
+        (unsigned)items, SHORTEST_LISTED_RUN);
 
     const uint64_t tile = tuning->reduce_group * items;
     const classay_spans spans =

@@ -12,13 +12,16 @@ typedef struct {
     piece whole;     /* the span, with a start at its first item only if a run does start there */
     VALUE carry;     /* the part of its first run that lies in earlier spans */
     uint ends;
-    uchar continues_run, is_listed;
+#if VALUE_BYTES == 8
+    uint unused;
+#endif
+    uint continues_run, is_listed;
 } summary;
 
 INLINE cursor start_of_span(global const KEY *keys, global const VALUE *values, ulong n, uint span)
 {
     const ulong first = (ulong)get_group_id(0) * span;
-    const cursor at = {keys + first, values + first, n - first, 0, 0, {0, 0}};
+    const cursor at = {keys + first, values + first, n - first};
     return at;
 }
 
@@ -80,13 +83,15 @@ KERNEL void list_runs(global const KEY *keys, ulong keys_offset, global const VA
 
     /* An unlisted span still owes the next one the value of its last run. The list takes the runs
      * that end in the same tile, which nobody reads. */
-    cursor last_run = {at.keys + skip, at.values + skip, at.remaining - skip, 0, 0, {0, 0}};
+    cursor last_run = {at.keys + skip, at.values + skip, at.remaining - skip};
     while (!is_listed && last_run.done < length - skip)
         reduce_tile(&last_run, list_keys, list_values, &shared);
 
     if (item_id() == 0) {
-        const piece whole = {starts > 0, is_listed ? at.so_far.value : last_run.so_far.value};
-        const summary found = {0, whole, 0, ends, continues_run, is_listed};
+        const piece whole =
+            make_piece(starts > 0, is_listed ? at.so_far.value : last_run.so_far.value);
+        const summary found = {
+            .whole = whole, .ends = ends, .continues_run = continues_run, .is_listed = is_listed};
         summaries[group] = found;
     }
 }
@@ -109,7 +114,7 @@ KERNEL void scan_spans(global summary *summaries, uint spans)
         my_runs += summaries[i].ends;
     }
     runs[item] = my_runs;
-    piece nothing = {0, 0};
+    piece nothing = make_piece(0, 0);
     piece before = scan_pieces(&nothing, mine, pieces);
 
     ulong first_run = 0;

@@ -4,6 +4,7 @@
 #define VALUE float
 #define ITEMS 15 /* per work-item and tile */
 #define OP_sum
+#define VALUE_BYTES 4
 #define VALUE_IS_REAL 1
 #define SHORTEST_LISTED_RUN 6
 #endif
@@ -31,14 +32,22 @@ INLINE VALUE combine(VALUE earlier, VALUE later)
 /* What the items after a stretch of the input need to know about it. */
 typedef struct {
     uint starts; /* how many runs start in it */
+#if VALUE_BYTES == 8
+    uint unused; /* Rusticl 22 miscompiles copies of a struct that has unnamed padding */
+#endif
     VALUE value; /* its values since the last start combined, or all of them if there is none */
 } piece;
 
+INLINE piece make_piece(uint starts, VALUE value)
+{
+    const piece made = {.starts = starts, .value = value};
+    return made;
+}
+
 INLINE piece join_pieces(piece earlier, piece later)
 {
-    const piece both = {earlier.starts + later.starts,
-                        later.starts > 0 ? later.value : combine(earlier.value, later.value)};
-    return both;
+    return make_piece(earlier.starts + later.starts,
+                      later.starts > 0 ? later.value : combine(earlier.value, later.value));
 }
 
 /* Returns `before` joined with the pieces of all earlier work-items, and joins the pieces of the

@@ -59,10 +59,8 @@ INLINE void reduce_tile(cursor *at, global KEY *out_keys, global VALUE *out_valu
     for (uint i = 0; i < ITEMS + 2; i++)
         keys[i] = shared->keys[item * ITEMS + i];
 #pragma unroll
-    for (uint i = 0; i < ITEMS; i++) {
-        items[i].starts = keys[i] != keys[i + 1];
-        items[i].value = shared->values[item * ITEMS + i];
-    }
+    for (uint i = 0; i < ITEMS; i++)
+        items[i] = make_piece(keys[i] != keys[i + 1], shared->values[item * ITEMS + i]);
     const bool last_run_goes_on = shared->keys[TILE] == shared->keys[TILE + 1];
 
     piece mine = items[0];

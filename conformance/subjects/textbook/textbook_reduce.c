@@ -10,7 +10,7 @@ enum { RUN_OF, GROUP_TOTALS, RUNS, STARTS };
 static const char *const sources[] = {trees_cl, textbook_reduce_cl, NULL};
 static const textbook_form forms[] = {{"doubling-tree", "-DDOUBLING_TREE"},
                                       {"blelloch-scan", "-DBLELLOCH"},
-                                      {"atomic", "-DATOMIC=JOIN(atomic_,COMBINE)"},
+                                      {"atomic", "-DATOMIC"},
                                       {"serial", ""},
                                       {NULL, NULL}};
 
@@ -30,12 +30,13 @@ classay_status textbook_reduce(void *state, const classay_reduce_problem *proble
         problem->op == CLASSAY_FIRST || problem->n > INT32_MAX || (is_real && is_atomic))
         CALL_FAIL(&call, CLASSAY_UNSUPPORTED, "this textbook form lacks the type or operator");
 
+    const char *op = is_sum ? "add" : classay_reduce_op_names[problem->op];
     const unsigned group = is_serial ? 1 : self->handle->tuning.reduce_group;
     classay_program *program = classay_call_program(
-        &call, sources, group, "-DVALUE=%s -DCOMBINE=%s%s -DIS_SUM=%d %s",
+        &call, sources, group,
+        "-DVALUE=%s -DCOMBINE=%s%s -DCOMBINE_ATOMICALLY=atomic_%s -DIS_SUM=%d %s",
         classay_opencl_type(is_sum && !is_real ? CLASSAY_U32 : problem->value_type),
-        is_real && !is_sum ? "f" : "", is_sum ? "add" : classay_reduce_op_names[problem->op],
-        is_sum, options);
+        is_real && !is_sum ? "f" : "", op, op, is_sum, options);
     const cl_uint n = (cl_uint)problem->n;
 #define ARRAY_ARGS                                                                          \
     BUFFER_ARGS(keys), BUFFER_ARGS(values), BUFFER_ARGS(out_keys), BUFFER_ARGS(out_values), \

@@ -99,7 +99,7 @@ kernel void combine_runs(ARRAYS, global const uint *run_of)
 {
     const uint i = get_global_id(0);
     if (i < n && !starts_run(keys + keys_offset, i, n))
-        ATOMIC(&out_values[out_values_offset + run_of[i]], values[values_offset + i]);
+        COMBINE_ATOMICALLY(&out_values[out_values_offset + run_of[i]], values[values_offset + i]);
 }
 #else
 /* A group takes a run. Repeating its first value does min and max no harm. */

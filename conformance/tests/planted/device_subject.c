@@ -32,15 +32,17 @@ static void close_subject(void *state)
     classay_destroy(((subject *)state)->handle);
 }
 
-static classay_status launch_badly(const subject *self, classay_error *error)
+static classay_status launch(const subject *self, const char *source, size_t size,
+                             classay_error *error)
 {
-    const char *source = planted("build-fails") ? "kernel void k( {" : "kernel void k(void) {}";
     cl_program program = clCreateProgramWithSource(self->context, 1, &source, NULL, NULL);
     cl_int code = clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
-    const size_t size = 2 * self->device.max_group_size;
-    if (code == CL_SUCCESS)
-        code = clEnqueueNDRangeKernel(self->queue, clCreateKernel(program, "k", NULL), 1, NULL,
-                                      &size, &size, 0, NULL, NULL);
+    cl_kernel kernel = code == CL_SUCCESS ? clCreateKernel(program, "k", NULL) : NULL;
+    if (kernel) {
+        code = clEnqueueNDRangeKernel(self->queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL);
+        clReleaseKernel(kernel);
+    }
+    clReleaseProgram(program);
     return classay_check_opencl(code, "launching", error);
 }
 
@@ -49,8 +51,13 @@ static classay_status dot(void *state, const classay_dot_problem *problem, class
                           classay_error *error)
 {
     const subject *self = state;
-    if (planted("build-fails") || planted("group-too-large"))
-        return launch_badly(self, error);
+    if (planted("build-fails"))
+        return launch(self, "kernel void k( {", 1, error);
+    if (planted("group-too-large"))
+        return launch(self, "kernel void k(void) {}", 2 * self->device.max_group_size, error);
+    if (planted("harmless-race")) /* only Oclgrind can see this one */
+        launch(self, "kernel void k(void) { local volatile int a; a = get_local_id(0); }", 2,
+               error);
     classay_events altered = events ? *events : (classay_events){0};
     if (planted("wait-list-ignored"))
         altered.wait_count = 0;
@@ -87,6 +94,11 @@ static classay_status heat(void *state, const classay_heat_problem *problem, cla
     return status;
 }
 
+static bool ignore(void *user, uint64_t nonce_step, const uint32_t *indices)
+{
+    return true;
+}
+
 static classay_status equihash_solve(void *state, const classay_equihash_puzzle *puzzle,
                                      uint64_t nonce_count, classay_equihash_sink *sink, void *user,
                                      classay_error *error)
@@ -97,7 +109,8 @@ static classay_status equihash_solve(void *state, const classay_equihash_puzzle 
         clCreateBuffer(self->context, 0, 2 * self->device.global_bytes, NULL, &code);
     if (code != CL_SUCCESS)
         return classay_check_opencl(code, "allocating the tables", error);
-    return classay_equihash_solve(self->handle, puzzle, nonce_count, sink, user, error);
+    return classay_equihash_solve(self->handle, puzzle, nonce_count,
+                                  planted("solutions-ignored") ? ignore : sink, user, error);
 }
 
 const classay_plugin classay_subject = {
