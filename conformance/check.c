@@ -83,7 +83,7 @@ classay_status check_cases(const check_plan *plan, json_t **results, classay_err
 {
     g_autoptr(GHashTable) timeouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     check_state state = {plan, NULL, plan->diagnosis, timeouts};
-    json_auto_t *exported = state.diagnosis.exported = json_object();
+    state.diagnosis.exported = json_object();
     const classay_status status = runner_open(&plan->run, &state.cases, error);
     if (status == CLASSAY_OK) {
         *results = new_results(state.cases, plan);
@@ -99,5 +99,6 @@ classay_status check_cases(const check_plan *plan, json_t **results, classay_err
         plan->watch(*results, NULL, plan->user);
     }
     runner_close(state.cases);
+    json_decref(state.diagnosis.exported);
     return status;
 }

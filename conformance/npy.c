@@ -55,13 +55,13 @@ static char *find(const char *header, const char *pattern)
 static classay_status refuse_type(const char *descr, classay_error *error)
 {
     static const struct {
-        char code;
         const char *name;
+        char code;
         bool has_size;
-    } families[] = {{'i', "int", true},          {'u', "uint", true},   {'f', "float", true},
-                    {'c', "complex", true},      {'b', "bool", false},  {'O', "object", false},
-                    {'U', "str", false},         {'S', "bytes", false}, {'M', "datetime64", false},
-                    {'m', "timedelta64", false}, {'V', "void", false}};
+    } families[] = {{"int", 'i', true},          {"uint", 'u', true},   {"float", 'f', true},
+                    {"complex", 'c', true},      {"bool", 'b', false},  {"object", 'O', false},
+                    {"str", 'U', false},         {"bytes", 'S', false}, {"datetime64", 'M', false},
+                    {"timedelta64", 'm', false}, {"void", 'V', false}};
     char name[32] = "unknown";
     for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
         if (descr[1] == families[i].code)

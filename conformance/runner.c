@@ -207,7 +207,7 @@ static void run_repeats(runner *self, json_t *record, verdict *result)
 static verdict attempt(runner *self, const char *id, json_t *record, bool *was_fresh)
 {
     verdict result = {0};
-    trial plan;
+    trial plan = {0};
     classay_error error;
     *was_fresh = true;
     g_string_truncate(self->worker.printed, 0);

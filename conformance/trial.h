@@ -35,7 +35,7 @@ typedef struct {
 } leeway;
 
 /* Reads an id. Nothing is allocated yet, and `vectors` must outlive the trial. */
-classay_status trial_plan(trial *self, const char *id, const equihash_vectors *vectors,
+classay_status trial_plan(trial *self, const char *text, const equihash_vectors *vectors,
                           classay_error *error);
 
 /* For the algorithms' plans. */

@@ -72,19 +72,19 @@ classay_status classay_heat_check(const classay_heat_problem *problem, const uin
     if (status != CLASSAY_OK)
         return status;
 
-    const size_t width = problem->width;
-    const size_t cells = width * problem->height;
-    for (size_t i = 0; i < cells; i++) {
-        if (kinds[i] > CLASSAY_INSULATOR)
-            return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT,
-                                "the cell at x=%zu, y=%zu has the unknown kind %d", i % width,
-                                i / width, kinds[i]);
-        const bool in_outer_row = i < width || i >= cells - width;
-        if (in_outer_row && kinds[i] == CLASSAY_CONDUCTOR && problem->steps > 0)
-            return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT,
-                                "the cell at x=%zu, y=%zu is a conductor in the first or last "
-                                "row, so it has a neighbour outside the world",
-                                i % width, i / width);
+    for (size_t y = 0; y < problem->height; y++) {
+        const bool is_outer_row = y == 0 || y == problem->height - 1;
+        for (size_t x = 0; x < problem->width; x++) {
+            const uint8_t kind = kinds[y * problem->width + x];
+            if (kind > CLASSAY_INSULATOR)
+                return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT,
+                                    "the cell at x=%zu, y=%zu has the unknown kind %d", x, y, kind);
+            if (is_outer_row && kind == CLASSAY_CONDUCTOR && problem->steps > 0)
+                return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT,
+                                    "the cell at x=%zu, y=%zu is a conductor in the first or last "
+                                    "row, so it has a neighbour outside the world",
+                                    x, y);
+        }
     }
     return CLASSAY_OK;
 }

@@ -60,7 +60,7 @@ char *heat_picture(const trial *self)
     const size_t down = MIN(height, PANEL_PIXELS);
     const size_t panel = across + GAP_PIXELS;
     const size_t pitch = PANELS * panel - GAP_PIXELS;
-    g_autofree uint8_t *pixels = g_malloc(pitch * down);
+    g_autofree uint8_t *pixels = g_malloc0(pitch * down);
     for (size_t i = 0; i < pitch * down; i++)
         pixels[i] = i % pitch % panel < across ? DIFFERENCE : GAP;
 

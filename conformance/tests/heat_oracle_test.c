@@ -41,8 +41,9 @@ Test(heat_oracle, a_world_as_editors_save_it_gives_the_clean_one)
     const char *const spellings[] = {
         WORLD,
         "\xef\xbb\xbf" WORLD,
-        "\n\nHPCEHeatWorldV0\r\n3\t3 5e-1\r\n-\r\n2 1 2 2 0 1 2 2 2\r\n\r\n-\r\n0 1 0 .75 +.25 0.5 "
-        "0 0 0 End",
+        ("\n\nHPCEHeatWorldV0\r\n3\t3 5e-1\r\n-\r\n2 1 2 2 0 1 2 2 2\r\n\r\n-\r\n0 1 0 .75 +.25 "
+         "0.5 "
+         "0 0 0 End"),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
         classay_world world;

@@ -18,9 +18,7 @@ foreach name : ['criterion', 'libsodium', 'mpfr', 'openblas']
 endforeach
 
 relaxed = cc.get_supported_arguments(
-  '-Wno-discarded-qualifiers',
   '-Wno-double-promotion',
-  '-Wno-incompatible-pointer-types-discards-qualifiers',
   '-Wno-missing-field-initializers',
   '-Wno-unused-parameter',
 )

@@ -33,9 +33,11 @@ outcome shell(const char *format, ...)
     g_free(out);
     g_free(err);
     command = line;
+    char *words[] = {(char[]){"bash"}, (char[]){"-o"}, (char[]){"pipefail"},
+                     (char[]){"-c"},   command,        NULL};
     int ending = 0;
-    cr_assert(g_spawn_sync(NULL, (char *[]){"bash", "-o", "pipefail", "-c", command, NULL}, NULL,
-                           G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &ending, NULL));
+    cr_assert(g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &ending,
+                           NULL));
     return (outcome){WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending), command, out,
                      err};
 }
