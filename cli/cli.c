@@ -64,8 +64,28 @@ static bool keep_operands(GPtrArray *operands, char **rest, const usage *rules)
                      rules->operands);
 }
 
+/* GLib would keep only an option's last value, and take the next option for a missing one. */
+static bool has_one_value_each(const GOptionEntry *options, char **arguments)
+{
+    for (; options && options->long_name; options++) {
+        g_autofree char *name = g_strconcat("--", options->long_name, NULL);
+        unsigned uses = 0;
+        for (char **word = arguments; *word && options->arg != G_OPTION_ARG_NONE; word++) {
+            uses += g_str_has_prefix(*word, name) && strcspn(*word, "=") == strlen(name);
+            if (strcmp(*word, name) == 0 && word[1] && g_str_has_prefix(word[1], "--"))
+                return !complain(EXIT_NOT_RUN, "%s needs a value before %s", name, word[1]);
+        }
+        if (uses > 1)
+            return !complain(EXIT_NOT_RUN, "%s can be given only once", name);
+    }
+    return true;
+}
+
 char **parse_arguments(const usage *rules, char **arguments)
 {
+    if (!has_one_value_each(rules->options, arguments) ||
+        !has_one_value_each(rules->more_options, arguments))
+        return NULL;
     g_set_prgname(rules->name);
     g_autoptr(GOptionContext) context = g_option_context_new(rules->operands);
     g_option_context_set_summary(context, rules->summary);

@@ -34,16 +34,17 @@ int devices_command(char **arguments)
     size_t count;
     classay_status status = classay_list_devices(&devices, &count, &error);
     chosen_device chosen;
-    const bool has_default = status == CLASSAY_OK &&
-                             choose_device(NULL, &chosen, &error) == CLASSAY_OK &&
-                             !chosen.is_oracle;
+    const bool has_default =
+        status == CLASSAY_OK && choose_device(NULL, &chosen, &error) == CLASSAY_OK;
+    if (status == CLASSAY_OK && !has_default)
+        complain(0, "note: CLASSAY_DEVICE chooses none of these");
     output_file json = {0};
     if (status == CLASSAY_OK && json_path)
         status = output_open(&json, json_path, &error);
 
     json_auto_t *list = json_array();
     for (size_t i = 0; i < count && status == CLASSAY_OK; i++) {
-        const bool is_default = has_default && chosen.index == i;
+        const bool is_default = has_default && !chosen.is_oracle && chosen.index == i;
         json_t *described = device_as_json(&devices[i], i);
         json_object_set_new(described, "default", json_boolean(is_default));
         json_array_append_new(list, described);

@@ -8,9 +8,14 @@
 static GByteArray *parse_hex(const char *name, const char *text)
 {
     GByteArray *bytes = text ? hex_decode(text) : NULL;
-    if (!bytes)
-        complain(EXIT_NOT_RUN, text ? "%s is not pairs of hexadecimal digits" : "%s is needed",
-                 name);
+    const size_t digits = text ? strspn(text, G_CSET_DIGITS "abcdefABCDEF") : 0;
+    if (!text)
+        complain(EXIT_NOT_RUN, "%s is needed", name);
+    else if (text[digits])
+        complain(EXIT_NOT_RUN, "character %zu of %s, '%c' (code %d), is not a hexadecimal digit",
+                 digits + 1, name, text[digits], (unsigned char)text[digits]);
+    else if (!bytes)
+        complain(EXIT_NOT_RUN, "%s has an odd number of hexadecimal digits", name);
     return bytes;
 }
 

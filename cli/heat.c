@@ -126,8 +126,10 @@ static int render_command(char **arguments)
     classay_status status = load_world(&world, &error);
     if (status == CLASSAY_OK) {
         fprintf(stderr, "Rendering to %s\n", path);
-        status = output_open(&bitmap, path, &error);
+        status = check_not_an_input(path, "/dev/stdin", &error);
     }
+    if (status == CLASSAY_OK)
+        status = output_open(&bitmap, path, &error);
     if (status == CLASSAY_OK)
         status = classay_world_write_bitmap(bitmap.stream, &world, &error);
     if (status == CLASSAY_OK)

@@ -92,11 +92,14 @@ int reduce_command(char **arguments)
     classay_error error;
     npy_array in[2] = {0};
     npy_array out[2] = {0};
+    const char *const out_paths[] = {out_keys, out_values};
     classay_status status = read_inputs(paths, in, &error);
+    for (size_t i = 0; i < 4 && status == CLASSAY_OK; i++)
+        status = check_not_an_input(out_paths[i / 2], paths[i % 2], &error);
     if (status == CLASSAY_OK)
         status = compute(device, op, in, out, &error);
     if (status == CLASSAY_OK)
-        status = write_outputs((const char *[]){out_keys, out_values}, out, &error);
+        status = write_outputs(out_paths, out, &error);
     for (size_t i = 0; i < 2; i++) {
         g_free(in[i].elements);
         g_free(out[i].elements);

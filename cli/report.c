@@ -3,23 +3,22 @@
 #include "report/combine.h"
 #include "report/report.h"
 
-static classay_status read_results(const char *path, json_t **results, classay_error *error)
+static bool are_two_runs_of_the_same_cases(const json_t *a, const json_t *b)
 {
-    g_autofree char *text = NULL;
-    const classay_status status = read_text_file(path, &text, error);
-    return status == CLASSAY_OK ? results_parse(text, path, results, error) : status;
+    return results_cases_in_common(a, b) > 0 &&
+           strcmp(text_field(a, "shard"), text_field(b, "shard")) == 0;
 }
 
-/* Two files with a case in common are compared, and then `worse` is not negative. */
-static classay_status combine(char **paths, json_t **results, ptrdiff_t *worse,
-                              classay_error *error)
+static classay_status combine(char **paths, json_t **results, classay_error *error)
 {
-    classay_status status = read_results(paths[0], results, error);
+    classay_status status = results_read(paths[0], results, error);
+    if (status == CLASSAY_OK && !paths[1])
+        results_expect_all_shards(*results);
     for (char **path = paths + 1; *path && status == CLASSAY_OK; path++) {
         json_auto_t *next = NULL;
-        status = read_results(*path, &next, error);
-        if (status == CLASSAY_OK && !paths[2] && results_share_a_case(*results, next)) {
-            *worse = (ptrdiff_t)results_compare(*results, next);
+        status = results_read(*path, &next, error);
+        if (status == CLASSAY_OK && !paths[2] && are_two_runs_of_the_same_cases(*results, next)) {
+            results_compare(*results, next);
             json_decref(*results);
             *results = g_steal_pointer(&next);
         } else if (status == CLASSAY_OK) {
@@ -29,22 +28,20 @@ static classay_status combine(char **paths, json_t **results, ptrdiff_t *worse,
     return status;
 }
 
-static int show(reports *wanted, const json_t *results, ptrdiff_t worse)
+static int show(reports *wanted, const json_t *results)
 {
     FILE *terminal = reports_terminal(wanted);
     write_heading(terminal, results);
+    const bool is_comparison = json_object_get(results, "worse");
     const json_t *cases = json_object_get(results, "cases");
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *record = json_array_get(cases, i);
-        if (worse >= 0 ? *text_field(record, "was") != '\0'
-                       : is_failure(record_status(record)) || json_object_get(record, "timing"))
+        if (json_object_get(record, "timing") ||
+            (is_comparison ? json_object_get(record, "was") != NULL
+                           : is_failure(record_status(record))))
             write_case(terminal, record);
     }
-    if (!reports_finish(wanted, results))
-        return EXIT_FAILED;
-    if (worse < 0)
-        return exit_status_of_results(results);
-    return worse > 0 ? EXIT_FAILED : results_are_void(results) ? EXIT_NOT_RUN : EXIT_SUCCESS;
+    return reports_finish(wanted, results) ? exit_status_of_results(results) : EXIT_FAILED;
 }
 
 int report_command(char **arguments)
@@ -63,12 +60,11 @@ int report_command(char **arguments)
     if (paths) {
         classay_error error;
         json_auto_t *results = NULL;
-        ptrdiff_t worse = -1;
-        classay_status status = combine(paths, &results, &worse, &error);
+        classay_status status = combine(paths, &results, &error);
         if (status == CLASSAY_OK)
-            status = reports_open(&wanted, &error);
+            status = reports_open(&wanted, (const char *const *)paths, results, &error);
         exit_status =
-            status == CLASSAY_OK ? show(&wanted, results, worse) : exit_status_of(status, &error);
+            status == CLASSAY_OK ? show(&wanted, results) : exit_status_of(status, &error);
     }
     reports_clear(&wanted);
     free_option_values(options);

@@ -18,7 +18,10 @@ typedef struct {
         TEXT_OPTION("junit", &(wanted)->paths[JUNIT_REPORT], "Write them as JUnit XML", "FILE"), \
         TEXT_OPTION("html", &(wanted)->paths[HTML_REPORT], "Write them as a web page", "FILE")
 
-classay_status reports_open(reports *wanted, classay_error *error);
+/* Checks the paths. None may be one of `inputs`, a list that ends in NULL. Stored results may be
+ * replaced only by JSON, which must have all their cases if `results` are known already. */
+classay_status reports_open(reports *wanted, const char *const *inputs, const json_t *results,
+                            classay_error *error);
 
 /* Where the text for people goes: stdout, unless a report has taken it. */
 FILE *reports_terminal(const reports *wanted);

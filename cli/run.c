@@ -99,9 +99,25 @@ static bool parse_values(run_options *options, selection *wanted, run_setup *set
            (!options->shard || parse_shard(options));
 }
 
+/* A baseline may well be about cases outside this run, but not about no case at all. */
+static void note_idle_lines(const baseline *known, const GPtrArray *ids,
+                            const equihash_vectors *vectors)
+{
+    g_autoptr(GPtrArray) all = NULL;
+    if (known->len == 0 ||
+        catalogue_select(&(selection){NULL, vectors, LARGE, .with_variants = true}, &all, NULL) !=
+            CLASSAY_OK)
+        return;
+    for (size_t i = 0; i < known->len; i++) {
+        const baseline_line *line = known->pdata[i];
+        if (!catalogue_has_match(ids, line->glob) && !catalogue_has_match(all, line->glob))
+            complain(0, "note: no case matches the baseline's %s", line->glob);
+    }
+}
+
 static int run_selected(run_options *options, run_setup setup, GPtrArray *ids)
 {
-    const size_t in_all_shards = options->shards > 0 ? ids->len : 0;
+    const size_t in_all_shards = ids->len;
     if (options->shards > 0)
         catalogue_keep_shard(ids, (unsigned)options->shard_index, (unsigned)options->shards);
     for (size_t i = 0; options->only_lists && i < ids->len; i++)
@@ -112,9 +128,14 @@ static int run_selected(run_options *options, run_setup setup, GPtrArray *ids)
     classay_error error;
     g_autoptr(GPtrArray) known = NULL;
     classay_status status = baseline_read(options->baseline, &known, &error);
+    if (status == CLASSAY_OK)
+        note_idle_lines(known, ids, setup.vectors);
     catch_interruptions();
     if (status == CLASSAY_OK)
-        status = reports_open(&options->wanted, &error);
+        status = reports_open(
+            &options->wanted,
+            (const char *[]){options->baseline ? options->baseline : "", options->plugin, NULL},
+            NULL, &error);
 
     g_autofree char *tools = find_tools();
     setup.tools = tools;
@@ -122,6 +143,7 @@ static int run_selected(run_options *options, run_setup setup, GPtrArray *ids)
         .run = setup,
         .ids = ids,
         .known = known,
+        .shard = options->shard,
         .planned_in_all_shards = in_all_shards,
         .diagnosis = {.seconds_left =
                           options->skips_shrinking ? 0 : SHRINKING_SECONDS * setup.time_scale,
@@ -134,10 +156,10 @@ static int run_selected(run_options *options, run_setup setup, GPtrArray *ids)
     json_auto_t *results = NULL;
     if (status == CLASSAY_OK)
         status = check_cases(&plan, &results, &error);
+    const bool is_written = !results || reports_finish(&options->wanted, results);
     if (status != CLASSAY_OK)
         return exit_status_of(status, &error);
-    return reports_finish(&options->wanted, results) ? exit_status_of_results(results)
-                                                     : EXIT_FAILED;
+    return is_written ? exit_status_of_results(results) : EXIT_FAILED;
 }
 
 static int select_and_run(const run_kind *kind, run_options *options, char **globs)
@@ -172,6 +194,9 @@ static int select_and_run(const run_kind *kind, run_options *options, char **glo
     g_autoptr(GPtrArray) ids = NULL;
     if (status == CLASSAY_OK)
         status = equihash_vectors_load(&vectors, options->vectors, &error);
+    for (size_t i = 0; status == CLASSAY_OK && i < vectors.passed_over->len; i++)
+        complain(0, "note: %s has no list of \"vectors\"",
+                 (const char *)vectors.passed_over->pdata[i]);
     if (status == CLASSAY_OK)
         status = catalogue_select(&wanted, &ids, &error);
     const int exit_status =

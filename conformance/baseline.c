@@ -3,15 +3,10 @@
 #include "files.h"
 #include "results.h"
 
-typedef struct {
-    case_status status;
-    char glob[];
-} entry;
-
 static void add_entry(baseline *known, case_status status, const char *glob)
 {
     const size_t size = strlen(glob) + 1;
-    entry *added = g_malloc(sizeof *added + size);
+    baseline_line *added = g_malloc(sizeof *added + size);
     added->status = status;
     memcpy(added->glob, glob, size);
     g_ptr_array_add(known, added);
@@ -66,7 +61,7 @@ classay_status baseline_read(const char *path, baseline **known, classay_error *
 case_status baseline_expects(const baseline *known, const char *id)
 {
     for (size_t i = known->len; i-- > 0;) {
-        const entry *line = known->pdata[i];
+        const baseline_line *line = known->pdata[i];
         if (g_pattern_match_simple(line->glob, id))
             return line->status;
     }

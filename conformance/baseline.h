@@ -6,7 +6,12 @@
 
 #include <classay/status.h>
 
-typedef GPtrArray baseline;
+typedef struct {
+    case_status status;
+    char glob[];
+} baseline_line;
+
+typedef GPtrArray baseline; /* of lines */
 
 /* `path` may be NULL, for an empty baseline. Unref it after a failure too. */
 classay_status baseline_read(const char *path, baseline **known, classay_error *error);

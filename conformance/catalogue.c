@@ -84,17 +84,12 @@ static GPtrArray *list_all(const selection *wanted, case_level level)
     return finish_list(&list);
 }
 
-static bool add_matches(id_list *chosen, const GPtrArray *all, const char *glob)
+bool catalogue_has_match(const GPtrArray *ids, const char *glob)
 {
-    bool any = false;
-    for (size_t i = 0; i < all->len; i++) {
-        if (g_pattern_match_simple(glob, all->pdata[i])) {
-            any = true;
-            if (chosen)
-                add_id(chosen, all->pdata[i]);
-        }
-    }
-    return any;
+    for (size_t i = 0; i < ids->len; i++)
+        if (g_pattern_match_simple(glob, ids->pdata[i]))
+            return true;
+    return false;
 }
 
 static classay_status add_glob(id_list *chosen, const GPtrArray *all, const selection *wanted,
@@ -107,11 +102,14 @@ static classay_status add_glob(id_list *chosen, const GPtrArray *all, const sele
         add_id(chosen, glob);
         return CLASSAY_OK;
     }
-    if (add_matches(chosen, all, glob))
+    for (size_t i = 0; i < all->len; i++)
+        if (g_pattern_match_simple(glob, all->pdata[i]))
+            add_id(chosen, all->pdata[i]);
+    if (catalogue_has_match(all, glob))
         return CLASSAY_OK;
     for (case_level level = wanted->level + 1; level <= LARGE; level++) {
         g_autoptr(GPtrArray) more = list_all(wanted, level);
-        if (add_matches(NULL, more, glob))
+        if (catalogue_has_match(more, glob))
             return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT,
                                 "'%s' matches cases only from --level %s", glob,
                                 level_names[level]);

@@ -23,6 +23,8 @@ typedef struct {
 /* Gives the ids in an array that owns them. A glob that matches nothing is an error. */
 classay_status catalogue_select(const selection *wanted, GPtrArray **ids, classay_error *error);
 
+bool catalogue_has_match(const GPtrArray *ids, const char *glob);
+
 /* Keeps part `shard` of `shards`, counted from 1. */
 void catalogue_keep_shard(GPtrArray *ids, unsigned shard, unsigned shards);
 

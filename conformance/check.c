@@ -9,10 +9,13 @@ typedef struct {
     runner *cases;
     diagnosis_setup diagnosis;
     GHashTable *timeouts; /* how many in a row, for each algorithm and variant */
+    classay_error misuse;
 } check_state;
 
-/* Giving up on what keeps hanging bounds the length of a run. */
-static verdict judge_unless_given_up(check_state *state, const char *id, json_t *record)
+/* Giving up on what keeps hanging bounds the length of a run. Hangs that the baseline expects do
+ * not count, or a run could pass with the cases after them untried. */
+static verdict judge_unless_given_up(check_state *state, const char *id, case_status expected,
+                                     json_t *record)
 {
     char *key = g_strdup_printf("%.*s@%s", (int)strcspn(id, "/"), id, case_variant(id));
     size_t timeouts = GPOINTER_TO_SIZE(g_hash_table_lookup(state->timeouts, key));
@@ -22,7 +25,7 @@ static verdict judge_unless_given_up(check_state *state, const char *id, json_t 
     else
         verdict_set(&result, SKIP, "given up after %d timeouts in a row",
                     TIMEOUTS_BEFORE_GIVING_UP);
-    if (result.status != SKIP)
+    if (result.status != SKIP && expected != TIMEOUT && expected != FLAKY)
         timeouts = result.status == TIMEOUT ? timeouts + 1 : 0;
     g_hash_table_insert(state->timeouts, key, GSIZE_TO_POINTER(timeouts));
     return result;
@@ -40,8 +43,10 @@ static json_t *check_case(check_state *state, const char *id)
     if (expected == SKIP)
         verdict_set(&result, SKIP, "the baseline says so");
     else
-        result = judge_unless_given_up(state, id, record);
-    if (*plan->run.interrupted)
+        result = judge_unless_given_up(state, id, expected, record);
+    if (result.is_misuse)
+        classay_set_error(&state->misuse, CLASSAY_BAD_ARGUMENT, "%s: %s", id, result.message);
+    if (*plan->run.interrupted || result.is_misuse)
         return NULL;
     if (result.status != PASS)
         json_object_del(record, "timing"); /* a wrong result gets no figure */
@@ -72,9 +77,11 @@ static json_t *new_results(const runner *cases, const check_plan *plan)
     set_text_field(results, "subject",
                    plan->run.program ? plan->run.program : runner_subject_name(cases));
     json_object_set_new(results, "planned", json_integer(plan->ids->len));
-    if (plan->planned_in_all_shards > 0)
+    if (plan->shard) {
+        set_text_field(results, "shard", plan->shard);
         json_object_set_new(results, "planned_in_all_shards",
                             json_integer((json_int_t)plan->planned_in_all_shards));
+    }
     json_object_set_new(results, "cases", json_array());
     return results;
 }
@@ -82,9 +89,9 @@ static json_t *new_results(const runner *cases, const check_plan *plan)
 classay_status check_cases(const check_plan *plan, json_t **results, classay_error *error)
 {
     g_autoptr(GHashTable) timeouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    check_state state = {plan, NULL, plan->diagnosis, timeouts};
+    check_state state = {plan, NULL, plan->diagnosis, timeouts, {0}};
     state.diagnosis.exported = json_object();
-    const classay_status status = runner_open(&plan->run, &state.cases, error);
+    classay_status status = runner_open(&plan->run, &state.cases, error);
     if (status == CLASSAY_OK) {
         *results = new_results(state.cases, plan);
         for (size_t i = 0; i < plan->ids->len && !*plan->run.interrupted; i++) {
@@ -98,6 +105,8 @@ classay_status check_cases(const check_plan *plan, json_t **results, classay_err
         }
         plan->watch(*results, NULL, plan->user);
     }
+    if (state.misuse.status != CLASSAY_OK)
+        status = (*error = state.misuse).status;
     runner_close(state.cases);
     json_decref(state.diagnosis.exported);
     return status;

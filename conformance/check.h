@@ -9,7 +9,8 @@ typedef struct {
     run_setup run;
     const GPtrArray *ids;
     const baseline *known;
-    size_t planned_in_all_shards; /* 0 unless the ids are a shard */
+    const char *shard; /* "I/N", or NULL */
+    size_t planned_in_all_shards;
     diagnosis_setup diagnosis;
     bool fails_fast;
 
@@ -18,7 +19,8 @@ typedef struct {
     void *user;
 } check_plan;
 
-/* Fails only if the subject cannot start. An interrupted run gives the results so far. */
+/* Fails only if the subject cannot start, or refuses a variant. A run that is cut off, by that or
+ * by an interruption, gives the results so far. */
 classay_status check_cases(const check_plan *plan, json_t **results, classay_error *error);
 
 #endif

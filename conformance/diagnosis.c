@@ -30,6 +30,8 @@ void add_replay(const run_setup *setup, const diagnosis_setup *diagnosis, const 
     append_option(line, " --program", setup->program);
     append_option(line, " --vectors", strstr(id, "vector=") ? diagnosis->vectors_folder : NULL);
     g_string_append(line, setup->expects_silence ? " --expect-silence" : "");
+    if (setup->time_scale != 1)
+        g_string_append_printf(line, " --time-scale %g", setup->time_scale);
     set_text_field(record, "replay", line->str);
 }
 
@@ -74,7 +76,8 @@ void diagnose(runner *cases, const run_setup *setup, diagnosis_setup *diagnosis,
     const gint64 start = g_get_monotonic_time();
     g_autofree char *smaller = NULL;
     verdict smallest;
-    retry_unoptimised(cases, setup, id, record);
+    if (diagnosis->seconds_left > 0 || status != TIMEOUT)
+        retry_unoptimised(cases, setup, id, record);
     if (diagnosis->seconds_left > 0 && status != TIMEOUT)
         smaller = shrink_failure(
             cases, id, status,

@@ -48,8 +48,8 @@ classay_status parse_json(const char *text, const char *path, json_t **document,
     json_error_t fault;
     *document = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
     if (!*document)
-        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s:%d:%d: %s", path, fault.line, fault.column,
-                            fault.text);
+        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s:%d:%d: not valid JSON: %s", path,
+                            fault.line, fault.column, fault.text);
     return CLASSAY_OK;
 }
 
@@ -83,7 +83,7 @@ classay_status output_open(output_file *file, const char *path, classay_error *e
         file->path = g_strdup("the standard output");
         file->is_stdout = true;
         file->stream = fdopen(dup(STDOUT_FILENO), "wb");
-    } else if (exists && !S_ISREG(old.st_mode)) {
+    } else if (exists ? !S_ISREG(old.st_mode) : g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
         file->path = g_strdup(path);
         file->stream = fopen(path, "wbe");
     } else if (*path && (!exists || access(path, W_OK) == 0)) {
@@ -113,6 +113,17 @@ classay_status outputs_open(output_file *files, const char *const *paths, size_t
                 return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "two outputs would both go to %s",
                                     files[i].path);
     }
+    return CLASSAY_OK;
+}
+
+classay_status check_not_an_input(const char *output, const char *input, classay_error *error)
+{
+    struct stat a;
+    struct stat b;
+    if (output && input && stat(output, &a) == 0 && stat(input, &b) == 0 && S_ISREG(a.st_mode) &&
+        a.st_dev == b.st_dev && a.st_ino == b.st_ino)
+        return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT,
+                            "%s is an input, so it is not written over", output);
     return CLASSAY_OK;
 }
 

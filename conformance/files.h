@@ -31,6 +31,9 @@ classay_status output_open(output_file *file, const char *path, classay_error *e
 classay_status outputs_open(output_file *files, const char *const *paths, size_t count,
                             classay_error *error);
 
+/* Refuses an output path that is the same regular file as an input. Either may be NULL. */
+classay_status check_not_an_input(const char *output, const char *input, classay_error *error);
+
 /* Closes the stream, and fails if any write did. Publishing then moves the draft to the path. */
 classay_status output_close(output_file *file, classay_error *error);
 classay_status output_publish(output_file *file, classay_error *error);

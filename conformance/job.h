@@ -58,6 +58,9 @@ static inline bool runs_on_device(const job *work, unsigned forms)
  * and then answers each request with a classay_error. */
 enum { WORKER_CHANNEL = 3, CHUNK_BYTES = 4 << 20 };
 
+/* Tells a worker that the runner has died. */
+#define ORPHAN_SIGNAL SIGRTMIN
+
 /* classay-recorder takes a folder as a fifth argument, and lists its OpenCL calls in this file
  * there. */
 #define RECORDED_CALLS "calls.txt"

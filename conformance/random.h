@@ -39,13 +39,14 @@ static inline double random_integer(random_source *source, uint64_t most)
     return source->state * 0x2545f4914f6cdd1d >> 61 == 0 ? -magnitude : magnitude;
 }
 
-/* From 1 to 2 in magnitude, of either sign, with every bit of the type's significand in use. */
+/* From 1 to 2 in magnitude, mostly positive so that a long sum is large beside its bound, with
+ * every bit of the type's significand in use. */
 static inline double random_mantissa(random_source *source, classay_type type)
 {
     const uint64_t bits = random_bits(source);
     const double fraction =
         type == CLASSAY_F32 ? (double)(bits >> 41) * 0x1p-23 : (double)(bits >> 12) * 0x1p-52;
-    return (1 + fraction) * (1 - 2 * (double)(bits & 1));
+    return (1 + fraction) * (bits % 8 == 0 ? -1 : 1);
 }
 
 #endif

@@ -76,18 +76,29 @@ classay_status results_parse(const char *text, const char *path, json_t **result
     const json_t *cases = json_object_get(*results, "cases");
     const json_int_t version = json_integer_value(json_object_get(*results, "format_version"));
     if (!json_is_array(cases) || version < 1)
-        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE,
-                            "%s is not a results file: it lacks format_version or cases", path);
+        return CLASSAY_FAIL(
+            error, CLASSAY_BAD_FILE,
+            "%s is not a results file: it needs an integer format_version and a list of cases",
+            path);
     if (version > RESULTS_FORMAT_VERSION)
         return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s has format %lld and needs a later classay",
                             path, version);
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *record = json_array_get(cases, i);
         if (!*text_field(record, "id") || record_status(record) == STATUS_COUNT)
-            return CLASSAY_FAIL(error, CLASSAY_BAD_FILE,
-                                "%s: case %zu lacks an id or a known status", path, i);
+            return CLASSAY_FAIL(
+                error, CLASSAY_BAD_FILE,
+                "%s: case %zu lacks an id or a known status: it has \"%.80s\" and \"%.20s\"", path,
+                i, text_field(record, "id"), text_field(record, "status"));
     }
     return CLASSAY_OK;
+}
+
+classay_status results_read(const char *path, json_t **results, classay_error *error)
+{
+    g_autofree char *text = NULL;
+    const classay_status status = read_text_file(path, &text, error);
+    return status == CLASSAY_OK ? results_parse(text, path, results, error) : status;
 }
 
 status_counts results_count(const json_t *results, const char *prefix)
@@ -111,4 +122,10 @@ bool results_are_void(const json_t *results)
     const status_counts counts = results_count(results, "");
     return counts.judged == 0 ||
            (json_int_t)counts.all < json_integer_value(json_object_get(results, "planned"));
+}
+
+bool results_have_failed(const json_t *results)
+{
+    const json_t *worse = json_object_get(results, "worse");
+    return worse ? json_integer_value(worse) > 0 : results_count(results, "").failures > 0;
 }

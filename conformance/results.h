@@ -17,6 +17,8 @@ json_t *device_as_json(const classay_device *device, size_t index);
 classay_status results_parse(const char *text, const char *path, json_t **results,
                              classay_error *error);
 
+classay_status results_read(const char *path, json_t **results, classay_error *error);
+
 /* Stores any bytes as printable text. */
 void set_text_field(json_t *object, const char *key, const char *text);
 const char *text_field(const json_t *object, const char *key); /* "" if there is none */
@@ -31,6 +33,9 @@ typedef struct {
 
 /* Counts the cases whose ids start with `prefix`. */
 status_counts results_count(const json_t *results, const char *prefix);
+
+/* Whether a case failed or, after a comparison, whether one got worse. */
+bool results_have_failed(const json_t *results);
 
 /* A run that was cut off, or that judged no case, is never a success. */
 bool results_are_void(const json_t *results);

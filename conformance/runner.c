@@ -28,18 +28,17 @@ static char *shipped_module(const run_setup *setup, const char *name, size_t len
     return g_strdup_printf("%s/%.*s.so", setup->tools, (int)length, name);
 }
 
-/* --plugin is a file or a shipped subject's name. Without it, so is a variant's "NAME:" prefix. */
+/* A variant's "NAME:" prefix chooses a shipped subject. So does a --plugin that is not a path. */
 static char *find_module(const run_setup *setup, const char *variant, const char **subject_variant)
 {
-    *subject_variant = setup->program ? setup->program : variant;
-    if (setup->plugin && strpbrk(setup->plugin, "./"))
-        return g_canonicalize_filename(setup->plugin, NULL);
     const size_t prefix = strspn(variant, G_CSET_a_2_z "-");
-    if (!setup->plugin && !setup->program && variant[prefix] == ':' &&
-        !g_str_has_prefix(variant, "program:")) {
+    if (variant[prefix] == ':' && !g_str_has_prefix(variant, "program:")) {
         *subject_variant = variant + prefix + 1;
         return shipped_module(setup, variant, prefix);
     }
+    *subject_variant = setup->program ? setup->program : variant;
+    if (setup->plugin && strpbrk(setup->plugin, "./"))
+        return g_canonicalize_filename(setup->plugin, NULL);
     const char *name = setup->plugin    ? setup->plugin
                        : setup->program ? "program"
                        : setup->device  ? "builtin"
@@ -54,6 +53,7 @@ static bool start_worker(runner *self, const char *variant, bool out_of_order, v
         self->worker_is_out_of_order == out_of_order)
         return true;
     worker_stop(&self->worker, true);
+    g_string_truncate(self->worker.printed, 0);
     g_hash_table_remove_all(self->built);
     g_free(self->worker_variant);
     self->worker_variant = g_strdup(variant);
@@ -210,7 +210,6 @@ static verdict attempt(runner *self, const char *id, json_t *record, bool *was_f
     trial plan = {0};
     classay_error error;
     *was_fresh = true;
-    g_string_truncate(self->worker.printed, 0);
     if (*self->setup.interrupted) {
         verdict_set(&result, SKIP, "interrupted");
     } else if (trial_plan(&plan, id, self->setup.vectors, &error) != CLASSAY_OK) {
@@ -233,12 +232,11 @@ static verdict attempt(runner *self, const char *id, json_t *record, bool *was_f
     if (self->setup.expects_silence && self->worker.printed->len > 0 && !is_failure(result.status))
         result.found.needs_the_suite =
             verdict_set(&result, FAIL, "the subject or its driver printed something");
-    if (!is_failure(result.status))
-        return result;
-
-    worker_stop(&self->worker, false);
-    if (record && self->worker.printed->len > 0)
+    if (is_failure(result.status))
+        worker_stop(&self->worker, false);
+    if (is_failure(result.status) && record && self->worker.printed->len > 0)
         set_text_field(record, "output", self->worker.printed->str);
+    g_string_truncate(self->worker.printed, 0);
     return result;
 }
 
@@ -266,7 +264,9 @@ verdict runner_judge(runner *self, const char *id, json_t *record)
     if (!is_failure(first.status) || (first.status == TIMEOUT && was_fresh))
         return first;
     verdict second = attempt(self, id, record, &was_fresh);
-    if (!is_failure(second.status))
+    if (second.status == SKIP)
+        return first;
+    if (second.status == PASS)
         verdict_set(&second, FLAKY, "passed in a fresh worker, after a %s: %s",
                     status_names[first.status], first.message);
     return second;

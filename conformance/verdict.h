@@ -36,6 +36,7 @@ typedef struct {
     case_status status;
     char message[2304];
     evidence found;
+    bool is_misuse; /* there is no such subject or variant, which is not the subject's fault */
 } verdict;
 
 /* The first failure stands; it also replaces a skip. Returns whether this one was taken. */

@@ -110,7 +110,7 @@ static void detach_child(void *unused)
 {
     (void)unused;
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_PDEATHSIG, ORPHAN_SIGNAL);
 }
 
 bool worker_start(worker_process *self, const char *const *arguments, verdict *result)
@@ -140,6 +140,8 @@ bool worker_start(worker_process *self, const char *const *arguments, verdict *r
     self->hello.name[sizeof self->hello.name - 1] = '\0';
     if (accept_answer(&self->hello.error, result))
         return true;
+    result->is_misuse = self->hello.error.status == CLASSAY_BAD_ARGUMENT ||
+                        self->hello.error.status == CLASSAY_BAD_FILE;
     worker_stop(self, true);
     return false;
 }

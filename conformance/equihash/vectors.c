@@ -78,7 +78,9 @@ static classay_status read_vector(equihash_vector *vector, json_t *object, class
     if (json_unpack_ex(object, &fault, 0, "{sI sI s?s ss ss s?b s?o s?o}", "n", &n, "k", &k,
                        "personal", &personal, "input_hex", &input_hex, "nonce_hex", &nonce_hex,
                        "valid", &is_valid, "solutions", &all, "solution_hex", &one) != 0)
-        return REFUSE("%s", fault.text);
+        return REFUSE("%s (n and k are integers, valid is true or false, and personal, input_hex "
+                      "and nonce_hex are strings)",
+                      fault.text);
     g_autofree char *numbers = g_strdup_printf("%lld,%lld", n, k);
     if (equihash_parse_params(numbers, personal, &vector->puzzle.params, error) != CLASSAY_OK)
         return CLASSAY_BAD_FILE;
@@ -106,6 +108,8 @@ static classay_status add_vectors(equihash_vectors *vectors, const json_t *docum
                                   const char *stem, const char *path, classay_error *error)
 {
     const json_t *list = json_object_get(document, "vectors");
+    if (!list)
+        g_ptr_array_add(vectors->passed_over, g_strdup(path));
     if (list && !json_is_array(list))
         return REFUSE("%s: \"vectors\" is not a list", path);
     for (size_t i = 0; i < json_array_size(list); i++) {
@@ -131,7 +135,7 @@ static classay_status add_directory(equihash_vectors *vectors, const char *direc
     g_autoptr(GError) failure = NULL;
     g_autoptr(GDir) listing = g_dir_open(directory, 0, &failure);
     if (!listing)
-        return REFUSE("%s", failure->message);
+        return REFUSE("--vectors takes a folder of .json files. %s", failure->message);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (const char *name; (name = g_dir_read_name(listing));)
         if (*name != '.' &&
@@ -158,6 +162,7 @@ classay_status equihash_vectors_load(equihash_vectors *vectors, const char *dire
                                      classay_error *error)
 {
     vectors->all = g_ptr_array_new_with_free_func(free_vector);
+    vectors->passed_over = g_ptr_array_new_with_free_func(g_free);
     json_auto_t *known = json_loads(equihash_json, 0, NULL);
     const classay_status status = add_vectors(vectors, known, "known", "data/equihash.json", error);
     vectors->built_in = vectors->all->len;
@@ -167,4 +172,5 @@ classay_status equihash_vectors_load(equihash_vectors *vectors, const char *dire
 void equihash_vectors_clear(equihash_vectors *vectors)
 {
     g_clear_pointer(&vectors->all, g_ptr_array_unref);
+    g_clear_pointer(&vectors->passed_over, g_ptr_array_unref);
 }

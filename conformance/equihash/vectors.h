@@ -21,7 +21,8 @@ typedef struct {
 
 typedef struct {
     GPtrArray *all;
-    size_t built_in; /* how many come first */
+    size_t built_in;        /* how many come first */
+    GPtrArray *passed_over; /* the paths of JSON files that are about something else */
 } equihash_vectors;
 
 /* Loads the built-in vectors and every .json file in `directory`, which may be NULL. A vector that

@@ -45,14 +45,19 @@ classay_status heat_expect(trial *self, classay_error *error)
     return run_in_parallel(step_band, self, problem->width > 0 ? bands : 0, 1, error);
 }
 
-/* docs/tolerances.md has the derivation. Returns infinity where no useful bound exists. */
-static double heat_bound(const trial *self, leeway allowed)
+/* Infinite if there is a NaN. */
+static double highest_temperature(const trial *self)
 {
-    const classay_heat_problem *problem = &self->work.heat;
     const float *before = trial_array(self, HEAT_BEFORE);
     double hottest = 0;
     for (size_t i = 0; i < self->work.arrays[HEAT_BEFORE].count; i++)
         hottest = isnan(before[i]) ? HUGE_VAL : fmax(hottest, (double)before[i]);
+    return hottest;
+}
+
+/* docs/tolerances.md has the derivation. Returns infinity where no useful bound exists. */
+static double heat_bound(const classay_heat_problem *problem, double hottest, leeway allowed)
+{
     const double neighbour_weight = (double)(problem->alpha * problem->dt);
     if (!(neighbour_weight >= 0 && neighbour_weight < 4))
         return HUGE_VAL;
@@ -75,15 +80,19 @@ void heat_judge(const trial *self, leeway allowed, verdict *result)
     if (memcmp(expected_bits, got_bits, cells * sizeof *got_bits) == 0)
         return;
 
-    const double bound = allowed.has_exact_heat ? 0 : heat_bound(self, allowed);
+    const bool must_be_exact = allowed.has_exact_heat || self->work.heat.steps == 0;
+    const double hottest = highest_temperature(self);
+    const double bound = must_be_exact ? 0 : heat_bound(&self->work.heat, hottest, allowed);
     size_t wrong = 0;
     size_t worst = 0;
     double worst_error = -1;
     for (size_t i = 0; i < cells; i++) {
         const double difference = fabs((double)got[i] - (double)expected[i]);
         const double error = isnan(difference) ? HUGE_VAL : difference;
-        const bool may_differ = kinds[i] == CLASSAY_CONDUCTOR && !allowed.has_exact_heat &&
-                                !is_poison(got, i, sizeof *got);
+        /* OpenCL leaves min and max of a NaN undefined, so one that was put in may come out. */
+        const bool is_clamped = isnan(got[i]) ? isinf(hottest) && !is_poison(got, i, sizeof *got)
+                                              : got[i] >= 0 && got[i] <= 1;
+        const bool may_differ = kinds[i] == CLASSAY_CONDUCTOR && !must_be_exact && is_clamped;
         if (expected_bits[i] == got_bits[i] || (may_differ && error <= bound))
             continue;
         wrong++;
@@ -94,10 +103,12 @@ void heat_judge(const trial *self, leeway allowed, verdict *result)
     if (wrong > 0) {
         static const char *const kind_names[] = {"conductor", "fixed cell", "insulator"};
         char where[128];
-        g_snprintf(where, sizeof where, "%zu of %zu cells are wrong, worst the %s at x=%zu, y=%zu",
-                   wrong, cells, kind_names[kinds[worst]], worst % width, worst / width);
+        g_snprintf(where, sizeof where,
+                   "%zu of %zu cells are wrong, worst the %s at x=%zu, y=%zu%s", wrong, cells,
+                   kind_names[kinds[worst]], worst % width, worst / width,
+                   got[worst] < 0 || got[worst] > 1 ? ", which is outside 0 to 1" : "");
         verdict_mismatch(result, where, CLASSAY_F32, expected, got, worst,
-                         kinds[worst] == CLASSAY_CONDUCTOR ? bound : 0);
+                         kinds[worst] == CLASSAY_CONDUCTOR && worst_error > bound ? bound : 0);
     } else if (isinf(bound)) {
         verdict_set(result, SKIP, "no error bound holds here, and exact heat is not promised");
     }

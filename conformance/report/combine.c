@@ -12,18 +12,24 @@ static json_t *records_by_id(const json_t *results)
     return index;
 }
 
-bool results_share_a_case(const json_t *a, const json_t *b)
+size_t results_cases_in_common(const json_t *a, const json_t *b)
 {
     json_auto_t *in_a = records_by_id(a);
-    json_auto_t *in_both = records_by_id(b);
-    json_object_update_missing(in_both, in_a);
     json_auto_t *in_b = records_by_id(b);
-    return json_object_size(in_both) < json_object_size(in_a) + json_object_size(in_b);
+    const size_t sizes = json_object_size(in_a) + json_object_size(in_b);
+    json_object_update(in_a, in_b);
+    return sizes - json_object_size(in_a);
 }
 
 static json_int_t integer_field(const json_t *object, const char *key)
 {
     return json_integer_value(json_object_get(object, key));
+}
+
+void results_expect_all_shards(json_t *results)
+{
+    if (integer_field(results, "planned_in_all_shards") > 0)
+        json_object_set(results, "planned", json_object_get(results, "planned_in_all_shards"));
 }
 
 classay_status results_merge(json_t *results, const json_t *more, const char *more_path,
@@ -34,7 +40,7 @@ classay_status results_merge(json_t *results, const json_t *more, const char *mo
     if (strcmp(run, other_run) != 0)
         return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s cannot be merged: it is of %s, not %s",
                             more_path, other_run, run);
-    if (results_share_a_case(results, more))
+    if (results_cases_in_common(results, more) > 0)
         return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s cannot be merged: it repeats a case",
                             more_path);
 
@@ -43,8 +49,12 @@ classay_status results_merge(json_t *results, const json_t *more, const char *mo
         return CLASSAY_FAIL(error, CLASSAY_BAD_FILE,
                             "%s cannot be merged: it is not a shard of the same selection",
                             more_path);
+    json_object_del(results, "shard");
+    json_object_del(results, "worse");
+    json_object_del(results, "compared_with");
     const json_int_t sum = integer_field(results, "planned") + integer_field(more, "planned");
-    json_object_set_new(results, "planned", json_integer(whole > 0 ? whole : sum));
+    json_object_set_new(results, "planned", json_integer(sum));
+    results_expect_all_shards(results);
     json_array_extend(json_object_get(results, "cases"), json_object_get(more, "cases"));
     return CLASSAY_OK;
 }
@@ -56,7 +66,7 @@ static const char *observed(const json_t *record)
     return status == XPASS ? "pass" : text_field(record, status == XFAIL ? "seen" : "status");
 }
 
-size_t results_compare(const json_t *before, json_t *after)
+void results_compare(const json_t *before, json_t *after)
 {
     json_auto_t *unmatched = records_by_id(before);
     const json_t *cases = json_object_get(after, "cases");
@@ -67,7 +77,8 @@ size_t results_compare(const json_t *before, json_t *after)
         json_object_del(record, "was");
         if (!old || strcmp(observed(old), observed(record)) != 0) {
             set_text_field(record, "was", old ? observed(old) : "not run");
-            worse += is_failure(status_named(observed(record)));
+            const case_status now = status_named(observed(record));
+            worse += is_failure(now) || (now == SKIP && old);
         }
         json_object_del(unmatched, text_field(record, "id"));
     }
@@ -75,10 +86,12 @@ size_t results_compare(const json_t *before, json_t *after)
     json_t *gone = json_array();
     const char *id;
     json_t *record;
-    json_object_foreach (unmatched, id, record)
-        json_array_append_new(gone, json_string(id));
+    json_object_foreach (unmatched, id, record) {
+        json_array_append_new(gone, json_pack("{ss ss}", "id", id, "was", observed(record)));
+        worse += is_failure(status_named(observed(record))); /* nothing shows that it is mended */
+    }
     json_object_set_new(after, "no_longer_run", gone);
     g_autofree char *run = describe_run(before);
     set_text_field(after, "compared_with", run);
-    return worse;
+    json_object_set_new(after, "worse", json_integer((json_int_t)worse));
 }

@@ -60,10 +60,11 @@ void write_html(FILE *file, const json_t *results)
             "<meta name=\"viewport\" content=\"width=device-width\">\n<style>\n%s</style>\n",
             page_css);
     print_markup(file, "<title>%s</title>\n<h1 class=\"%s\">%s</h1>\n<p class=\"dim\">%s</p>\n",
-                 run, g_str_has_prefix(outcome, "PASSED") ? "good" : "bad", outcome, run);
+                 run, results_have_failed(results) || results_are_void(results) ? "bad" : "good",
+                 outcome, run);
     g_autofree char *comparison = describe_comparison(results);
     if (*comparison)
-        print_markup(file, "<p>%s</p>\n", comparison);
+        print_markup(file, "<pre>%s</pre>\n", comparison);
 
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
         const status_counts counts = results_count(results, algorithms[i].name);

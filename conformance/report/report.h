@@ -20,6 +20,6 @@ char *describe_counts(status_counts counts);
 char *describe_details(const json_t *record); /* all that is known of a failure, in lines */
 char *describe_timing(const json_t *record);
 char *describe_outcome(const json_t *results);
-char *describe_comparison(const json_t *results); /* a line, or "" */
+char *describe_comparison(const json_t *results); /* lines, or "" */
 
 #endif

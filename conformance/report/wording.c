@@ -81,27 +81,35 @@ char *describe_outcome(const json_t *results)
 {
     const status_counts counts = results_count(results, "");
     const size_t planned = (size_t)json_integer_value(json_object_get(results, "planned"));
-    g_autofree char *tally = describe_counts(counts);
-    if (counts.all < planned)
-        return g_strdup_printf("%s, after %zu of %zu cases: %s",
-                               counts.failures > 0 ? "FAILED" : "INCOMPLETE", counts.all, planned,
-                               tally);
-    return g_strdup_printf("%s: %s",
-                           counts.failures > 0  ? "FAILED"
-                           : counts.judged == 0 ? "NOTHING WAS JUDGED"
-                                                : "PASSED",
-                           counts.all > 0 ? tally : "no cases");
+    const bool is_comparison = json_object_get(results, "worse");
+    const char *word = results_have_failed(results) ? (is_comparison ? "WORSE" : "FAILED")
+                       : counts.all < planned       ? "INCOMPLETE"
+                       : counts.judged == 0         ? "NOTHING WAS JUDGED"
+                       : is_comparison              ? "NO WORSE"
+                                                    : "PASSED";
+    g_autofree char *tally = counts.all > 0 ? describe_counts(counts) : g_strdup("no cases");
+    return counts.all < planned
+               ? g_strdup_printf("%s, after %zu of %zu cases: %s", word, counts.all, planned, tally)
+               : g_strdup_printf("%s: %s", word, tally);
 }
 
 char *describe_comparison(const json_t *results)
 {
+    GString *text = g_string_new(NULL);
     if (!*text_field(results, "compared_with"))
-        return g_strdup("");
+        return g_string_free(text, FALSE);
     const json_t *cases = json_object_get(results, "cases");
     size_t changed = 0;
     for (size_t i = 0; i < json_array_size(cases); i++)
         changed += *text_field(json_array_get(cases, i), "was") != '\0';
-    return g_strdup_printf("%zu changed and %zu no longer run, since %s\n", changed,
-                           json_array_size(json_object_get(results, "no_longer_run")),
-                           text_field(results, "compared_with"));
+    const json_t *gone = json_object_get(results, "no_longer_run");
+    g_string_printf(text, "%zu changed and %zu no longer run, since %s\n", changed,
+                    json_array_size(gone), text_field(results, "compared_with"));
+    for (size_t i = 0; i < json_array_size(gone); i++) {
+        const json_t *record = json_array_get(gone, i);
+        if (is_failure(status_named(text_field(record, "was"))))
+            g_string_append_printf(text, "no longer run: %s, which was a %s\n",
+                                   text_field(record, "id"), text_field(record, "was"));
+    }
+    return g_string_free(text, FALSE);
 }

@@ -35,11 +35,26 @@ static classay_status select_device(cl_command_queue queue, classay_error *error
     return status;
 }
 
+/* Only a first word that the shell takes as it stands can be looked up. */
+static classay_status check_exists(const char *command, classay_error *error)
+{
+    command += strspn(command, " ");
+    g_autofree char *word = g_strndup(command, strcspn(command, " "));
+    if (word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./-")])
+        return CLASSAY_OK;
+    g_autofree char *lookup = g_strdup_printf("/bin/sh -c 'command -v -- \"%s\" >/dev/null'", word);
+    int outcome = 0;
+    if (g_spawn_command_line_sync(lookup, NULL, NULL, &outcome, NULL) && outcome != 0)
+        return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "there is no program \"%s\"", word);
+    return CLASSAY_OK;
+}
+
 static classay_status open_program(cl_command_queue queue, const char *command, void **state,
                                    classay_error *error)
 {
     *state = g_strdup(command);
-    return queue ? select_device(queue, error) : CLASSAY_OK;
+    const classay_status status = check_exists(command, error);
+    return status == CLASSAY_OK && queue ? select_device(queue, error) : status;
 }
 
 static classay_status run(const char *command, const classay_heat_problem *problem, FILE *input,
@@ -68,6 +83,12 @@ static classay_status run(const char *command, const classay_heat_problem *probl
 
 static classay_status take_world(FILE *output, const classay_world *given, classay_error *error)
 {
+    char start[sizeof "HPCEHeatWorldV0"] = "";
+    rewind(output);
+    if (fread(start, sizeof start, 1, output) == 1 && memcmp(start, "HPCE", 4) == 0 &&
+        g_ascii_isspace(start[sizeof start - 1]))
+        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE,
+                            "the program wrote text, though its third argument asks for binary");
     rewind(output);
     classay_world got;
     classay_status status = classay_world_read(output, &got, error);

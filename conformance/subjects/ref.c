@@ -1,6 +1,13 @@
 /* The oracles as a subject, for --device ref: a baseline for timings, and a test of the vectors. */
 #include <classay/plugin.h>
 
+static classay_status refuse_variants(cl_command_queue queue, const char *variant, void **state,
+                                      classay_error *error)
+{
+    return *variant ? CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "the oracles have no variants")
+                    : CLASSAY_OK;
+}
+
 static classay_status dot_host(void *state, const classay_dot_problem *problem, const void *x,
                                const void *y, double *result, classay_error *error)
 {
@@ -33,6 +40,7 @@ const classay_plugin classay_subject = {
     .version = CLASSAY_PLUGIN_VERSION,
     .claims = CLASSAY_REPEATABLE | CLASSAY_EXACT_HEAT,
     .name = "oracle",
+    .open = refuse_variants,
     .dot_host = dot_host,
     .reduce_host = reduce_host,
     .heat_host = heat_host,

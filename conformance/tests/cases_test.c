@@ -50,7 +50,7 @@ Test(cases, inputs_are_the_same_on_every_machine)
 {
     cr_expect_eq(random_bits(&(random_source){0}), 0xe220a8397b1dcdaf);
     const char *const digests[][2] = {
-        {"dot/ddot/n=100,data=mantissas", "79892ffb76feb9bb"},
+        {"dot/ddot/n=100,data=mantissas", "d18ba4112ca66c10"},
         {"reduce/f32-sum/n=100,runs=3,lengths=bursts", "1725a07d2e93502a"},
         {"heat/special/w=9,h=7", "d0f2912e8b429a92"},
     };

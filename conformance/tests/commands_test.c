@@ -64,6 +64,10 @@ Test(commands, a_failed_reduce_leaves_old_files_alone)
     expect_outcome(shell("%s --out-values /dev/full", start), 1, "No space left");
     expect_outcome(shell("%s --out-values nowhere/v", start), 1, "cannot write nowhere/v");
     expect_outcome(shell("%s --out-values ./k", start), 2, "two outputs");
+    expect_outcome(
+        shell("cp $FIXTURES/keys.npy in; classay reduce in in --out-keys k --out-values ./in"), 2,
+        "is an input");
+    expect_output(shell("cmp in $FIXTURES/keys.npy && rm in"), "");
     expect_outcome(shell("%s --out-values v --op mean", start), 2, "sum min max first");
     expect_output(shell("ls -A; cat k"), "k\nold\n");
 }
@@ -78,6 +82,7 @@ Test(commands, heat_tools_form_a_pipeline)
     expect_output(shell("classay heat render < device | wc -c"), "3354\n");
     expect_outcome(shell("classay heat render a.bmp < device && test -s a.bmp"), 0,
                    "Rendering to a.bmp");
+    expect_outcome(shell("classay heat render device < device"), 2, "is an input");
 }
 
 Test(commands, heat_refuses_what_the_coursework_misreads)

@@ -20,8 +20,9 @@ Test(failures, a_failure_shrinks_to_where_it_begins)
 
 Test(failures, a_built_in_subject_is_retried_without_optimisation)
 {
-    expect_outcome(shell("classay check dot/sdot/n=1@textbook:no-such-form --no-shrink"), 1,
-                   "without optimisation: fail");
+    expect_outcome(
+        shell("LD_DEBUG=libs classay check dot/sdot/n=1 --expect-silence --no-shrink 2>/dev/null"),
+        1, "without optimisation: fail");
 }
 
 Test(failures, an_export_shows_the_failure_until_its_cause_is_gone)
@@ -79,10 +80,17 @@ Test(failures, shards_merge_and_a_missing_one_is_noticed)
     expect_statuses("all.json", "pass pass pass crash pass pass ");
     expect_outcome(shell("classay report {1,3}.json"), 2, "INCOMPLETE, after 4 of 6");
     expect_outcome(shell("classay report {1,1,3}.json"), 1, "repeats a case");
+    expect_outcome(shell("classay report --json {1,2,3}.json"), 2, "1.json holds other results");
+    expect_outcome(shell("classay report --html all.json {1,2,3}.json"), 2,
+                   "all.json holds other results");
+    expect_outcome(shell("classay report --json all.json {1,2,3}.json"), 1, "FAILED");
     expect_outcome(shell("sed 's/\"seed\": 1/\"seed\": 2/' 3.json > other.json; classay report "
                          "1.json other.json"),
                    1, "cannot be merged");
-    expect_outcome(shell("classay report 1.json --junit -"), 0, "tests=\"2\"");
+    expect_outcome(shell("classay report 1.json --junit -"), 2, "INCOMPLETE, after 2 of 6");
+    expect_outcome(
+        shell("sed 's|\"1/3\"|\"1/2\"|' 1.json > stale.json; classay report 1.json stale.json"), 1,
+        "repeats a case");
 }
 
 Test(failures, two_runs_are_compared)
@@ -91,7 +99,11 @@ Test(failures, two_runs_are_compared)
           "sed s/\\\"crash\\\"/\\\"pass\\\"/ a.json > b.json");
     expect_outcome(shell("classay report a.json b.json"), 0, "n=65@crash\n        was: crash");
     expect_outcome(shell("classay report b.json a.json"), 1, "1 changed");
-    expect_outcome(shell("classay report a.json a.json"), 0, "0 changed");
+    expect_outcome(shell("classay report a.json a.json"), 0, "NO WORSE: 2 pass, 1 crash");
+    expect_outcome(shell("sed s/n=65/n=67/ b.json > d.json; classay report a.json d.json"), 1,
+                   "no longer run: dot/sdot/n=65");
+    expect_outcome(shell("sed /status/s/crash/skip/ a.json > c.json; classay report b.json c.json"),
+                   1, "was: pass");
 }
 
 Test(failures, stored_results_open_and_other_files_are_refused)

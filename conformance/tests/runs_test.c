@@ -26,6 +26,10 @@ Test(runs, a_subject_that_keeps_hanging_is_given_up_on)
                          "always-hang --time-scale 0.05 --json r.json"),
                    1, "given up");
     expect_statuses("r.json", "timeout timeout timeout skip skip ");
+    expect_outcome(
+        shell("echo 'timeout *n=?@*' > b; classay check dot/sdot/n={1,2,3,10} --baseline b " PLANTED
+              "always-hang --time-scale 0.05"),
+        1, "1 timeout, 3 xfail");
 }
 
 Test(runs, a_run_that_judged_nothing_is_not_a_success)
@@ -39,6 +43,13 @@ Test(runs, a_run_that_judged_nothing_is_not_a_success)
     expect_outcome(shell("classay check dot/sdot/n=1 --shard 2/2"), 2, "NOTHING WAS JUDGED");
     expect_outcome(shell("classay check --plugin missing.so"), 2, "missing.so");
     expect_outcome(shell("classay check --variant dot.group=3"), 2, "power of two");
+    expect_outcome(shell("classay check dot/sdot/n=1{,@bogus}"), 2, "\"bogus\" is not a setting");
+    expect_outcome(shell("classay check dot/sdot/n=1@bogus --device ref"), 2, "no variants");
+    expect_outcome(shell("classay check dot/sdot/n=1@textbook:serail"), 2, "no textbook form");
+    expect_outcome(shell("classay check --seed 1 --seed=2"), 2, "only once");
+    expect_outcome(shell("classay check --json --verbose"), 2, "needs a value");
+    expect_outcome(shell("classay check --program ''"), 2, "no program");
+    expect_outcome(shell("classay check --program './missing -v'"), 2, "no program \"./missing\"");
 }
 
 Test(runs, the_replay_line_gives_the_same_failure)
@@ -78,12 +89,15 @@ Test(runs, a_baseline_excuses_known_failures_and_reports_unexpected_passes)
             check),
         0, "PASSED");
     expect_statuses("r.json", "pass xfail skip ");
-    expect_outcome(shell("%s r.json", check), 0, "PASSED");
+    expect_outcome(shell("cp r.json old.json; %s old.json", check), 0, "PASSED");
     expect_statuses("r.json", "pass xfail pass ");
     expect_outcome(shell("printf 'fail dot/*\\nflaky *n=64*\\n' > b; %s b", check), 1, "FAILED");
     expect_statuses("r.json", "pass crash xpass ");
     expect_outcome(shell("printf '\\nbroken dot/*\\n' > b; %s b", check), 1, "b:2:");
     expect_outcome(shell("echo crash x | iconv -t UTF-16 > b; %s b", check), 1, "UTF-16");
+    expect_outcome(shell("echo \"crash 'dot/*'\" > b; %s b", check), 1,
+                   "no case matches the baseline's 'dot/*'");
+    expect_outcome(shell("%s r.json", check), 2, "r.json is an input");
 }
 
 Test(runs, what_a_subject_prints_stays_text)
@@ -106,13 +120,40 @@ Test(runs, an_interrupted_run_leaves_a_report_and_no_process)
     expect_statuses("r.json", "pass ");
 }
 
+Test(runs, a_killed_run_takes_its_program_along)
+{
+    expect_output(shell("classay check heat/stock/side=9 --device ref --json r.json --program "
+                        "'echo $$ > pid; exec sleep 99 #' > /dev/null &"
+                        "until test -s pid; do sleep 0.05; done; kill -KILL $!;"
+                        "timeout 20 sh -c \"while grep -qs '^State:.[RS]' /proc/$(cat pid)/status; "
+                        "do sleep 0.05; done\" && ls -A"),
+                  "pid\n");
+}
+
+Test(runs, a_variant_can_name_another_subject_than_the_plug_in)
+{
+    expect_outcome(shell("classay check dot/sdot/n=65@{crash,ref:} --no-shrink --json r.json "
+                         "--device ref --plugin $BUILT/planted-host.so"),
+                   1, "FAILED");
+    expect_statuses("r.json", "crash pass ");
+}
+
+Test(runs, silence_can_be_demanded)
+{
+    expect_outcome(shell("classay check dot/sdot/n=1 " PLANTED "chatty"), 0, "PASSED");
+    expect_outcome(shell("classay check dot/sdot/n=1 --expect-silence " PLANTED "chatty"), 1,
+                   "hello");
+    expect_outcome(shell("classay check dot/sdot/n=1 --expect-silence " PLANTED "chatty-at-first"),
+                   1, "hello");
+}
+
 Test(runs, a_step_world_program_is_a_subject)
 {
     const char *const check = "classay check 'heat/random/w=64,*' 'heat/wrapped/w=12,*' --program";
     expect_outcome(shell("%s 'classay heat step --device ref'", check), 0, "closed worlds");
     expect_outcome(
         shell("%s 'f() { classay heat step --device ref $1 $2; }; f' --fail-fast", check), 1,
-        "cells are wrong");
+        "wrote text");
     expect_outcome(shell("%s 'cat; true' --fail-fast", check), 1, "steps=1");
     expect_outcome(shell("%s 'echo oops >&2; false' --fail-fast", check), 1, "oops");
     expect_outcome(shell("%s 'kill -SEGV $$;' --fail-fast", check), 1, "signal 11");

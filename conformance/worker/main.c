@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,7 +50,7 @@ static classay_status open_subject(worker *self, const char *path, const char *d
     for (unsigned algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++) {
         hello->forms[algorithm] = subject_forms(self->subject, algorithm);
         if (!has_device && hello->forms[algorithm] & DEVICE_FORM)
-            return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE, "%s needs an OpenCL device", path);
+            return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "%s needs an OpenCL device", path);
     }
 
     const classay_status status = has_device ? open_queue(self, device, hello) : CLASSAY_OK;
@@ -75,6 +76,12 @@ static void serve(worker *self, FILE *in, FILE *out)
     }
 }
 
+static void end_with_children(int signal_number)
+{
+    (void)signal_number;
+    kill(0, SIGKILL);
+}
+
 int main(int argc, char **argv)
 {
     FILE *in = argc == (recorder_start ? 6 : 5) ? fdopen(WORKER_CHANNEL, "rb") : NULL;
@@ -85,6 +92,8 @@ int main(int argc, char **argv)
     }
     fcntl(WORKER_CHANNEL, F_SETFD, FD_CLOEXEC); /* a subject's own children must not hold it open */
 
+    signal(ORPHAN_SIGNAL, end_with_children);
+    setvbuf(stdout, NULL, _IONBF, 0); /* what a subject prints must arrive during its own case */
     if (recorder_start)
         recorder_start(argv[5]);
 

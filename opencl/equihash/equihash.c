@@ -106,7 +106,8 @@ static uint32_t *run_batch(classay_call *call, const classay_equihash_puzzle *pu
             call, program, kernel, buckets, nonces,
             ARGS(TABLE_ARGS, LOCAL_ARG(sizeof(cl_uint) * layout->hash_words[table] * layout->slots),
                  LOCAL_ARG(sizeof(cl_ushort) * layout->slots),
-                 LOCAL_ARG(sizeof(cl_ushort2) * layout->pairs), ARG(cl_uint, layout->pairs)));
+                 LOCAL_ARG(sizeof(cl_ushort2) * layout->pairs),
+                 LOCAL_ARG(sizeof(cl_uint) * layout->pairs), ARG(cl_uint, layout->pairs)));
         classay_call_launch(call, program, "sift_suspects", smaller(buckets, SIFTING_GROUPS),
                             nonces, ARGS(TABLE_ARGS, ARG(cl_uint, table)));
     }

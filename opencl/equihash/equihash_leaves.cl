@@ -159,7 +159,7 @@ KERNEL void hash_leaves(TABLE_PARAMETERS, global const ulong *messages, ulong me
     for (uint lane = 0; lane < HASH_LANES; lane++) {
 #pragma unroll
         for (uint slice = 0; slice < LEAVES_PER_DIGEST; slice++) {
-            uint hash[MAX_HASH_WORDS] = {0};
+            uint hash[8] = {0};
 #pragma unroll
             for (uint i = 0; i < hash_words[0]; i++)
                 hash[i] = bits_at(bits[lane], slice * N + BUCKET_BITS + 32 * i);

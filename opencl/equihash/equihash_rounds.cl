@@ -8,22 +8,25 @@ typedef struct {
     local uint *latest;     /* for each value of the digit's other bits, the last row to have it */
     local ushort *previous; /* for each row, the one before it with the same digit */
     local ushort2 *pairs;
+    local uint *positions; /* where each pair goes in the next table */
     uint pair_capacity;
     local uint *pair_count;
 } bucket;
 
-/* Returns whether the XOR is all zero. One more word of zeros follows it. */
-INLINE bool xor_rows(const tables *all, uint table, const bucket *mine, ushort2 pair,
-                     uint sum[MAX_HASH_WORDS + 2])
+/* One word of the XOR of a pair's hashes, which go on with zeros. */
+INLINE uint xor_word(const tables *all, uint table, const bucket *mine, ushort2 pair, uint i)
 {
-    uint any_bits = 0;
+    local const uint *words = mine->hashes + min(i, hash_words[table] - 1) * all->slots;
+    return i < hash_words[table] ? words[pair.x] ^ words[pair.y] : 0;
+}
+
+INLINE bool xor_is_zero(const tables *all, uint table, const bucket *mine, ushort2 pair)
+{
 #pragma unroll
-    for (uint i = 0; i < MAX_HASH_WORDS + 2; i++) {
-        local const uint *words = mine->hashes + i * all->slots;
-        sum[i] = i < hash_words[table] ? words[pair.x] ^ words[pair.y] : 0;
-        any_bits |= sum[i];
-    }
-    return any_bits == 0;
+    for (uint i = 0; i < hash_words[table]; i++)
+        if (xor_word(all, table, mine, pair, i) != 0)
+            return false;
+    return true;
 }
 
 /* An all-zero XOR nearly always means that leaves repeat, but it is also what a solution has.
@@ -61,8 +64,7 @@ INLINE void find_pairs(const tables *all, uint table, const bucket *mine, uint r
         for (uint other = mine->previous[slot]; other != NO_SLOT; other = mine->previous[other]) {
             const ushort2 pair = (ushort2)((ushort)slot, (ushort)other);
             if (table == K - 1) { /* the last round only wants XORs that are all zero */
-                uint sum[MAX_HASH_WORDS + 2];
-                if (xor_rows(all, table, mine, pair, sum))
+                if (xor_is_zero(all, table, mine, pair))
                     add_suspect(all, table, mine, pair);
             } else {
                 const uint place = local_add(mine->pair_count, 1);
@@ -76,35 +78,38 @@ INLINE void find_pairs(const tables *all, uint table, const bucket *mine, uint r
     group_barrier();
 }
 
-/* A work-item claims this many slots before it stores a row, so that the claims overlap. */
-#ifndef PAIRS_AT_ONCE
-#define PAIRS_AT_ONCE (CPU_SHAPE ? 256 : 1)
-#endif
-
-INLINE void join_pairs(const tables *all, uint table, const bucket *mine)
+/* All slots are claimed before any row is stored, so that no claim waits for a store. */
+INLINE void claim_positions(const tables *all, uint table, const bucket *mine, uint pair_count)
 {
-    const uint count = min(*mine->pair_count, mine->pair_capacity);
-    for (uint first = item_id(); first < count; first += GROUP_SIZE * PAIRS_AT_ONCE) {
-        uint positions[PAIRS_AT_ONCE];
-        uint sum[MAX_HASH_WORDS + 2];
-        for (uint i = 0; i < PAIRS_AT_ONCE && first + i * GROUP_SIZE < count; i++) {
-            const ushort2 pair = mine->pairs[first + i * GROUP_SIZE];
-            positions[i] = NO_POSITION;
-            if (xor_rows(all, table, mine, pair, sum))
-                add_suspect(all, table, mine, pair);
-            else /* the XOR starts with MATCH_BITS zeros, and then the next bucket's number */
-                positions[i] = claim_position(all, table + 1, sum[0] >> (32 - DIGIT_BITS));
-        }
-        for (uint i = 0; i < PAIRS_AT_ONCE && first + i * GROUP_SIZE < count; i++) {
-            const ushort2 pair = mine->pairs[first + i * GROUP_SIZE];
-            xor_rows(all, table, mine, pair, sum);
-            uint hash[MAX_HASH_WORDS];
+    for (uint i = item_id(); i < pair_count; i += GROUP_SIZE) {
+        const ushort2 pair = mine->pairs[i];
+        /* The XOR starts with MATCH_BITS zeros, and then the next bucket's number. */
+        const uint next_bucket = xor_word(all, table, mine, pair, 0) >> (32 - DIGIT_BITS);
+        const bool is_suspect = xor_is_zero(all, table, mine, pair);
+        if (is_suspect)
+            add_suspect(all, table, mine, pair);
+        mine->positions[i] = is_suspect ? NO_POSITION : claim_position(all, table + 1, next_bucket);
+    }
+    group_barrier();
+}
+
+/* Scattered stores are what a round's time goes into. When neighbouring work-items store the parts
+ * of one row, a GPU merges them into one. */
+INLINE void store_pairs(const tables *all, uint table, const bucket *mine, uint pair_count)
+{
+    const uint parts = parts_in_row(table + 1);
+    for (uint i = item_id(); i < pair_count * parts; i += GROUP_SIZE) {
+        const ushort2 pair = mine->pairs[i / parts];
+        const uint part = i % parts;
+        uint sum[PART_WORDS + 1], hash[PART_WORDS];
 #pragma unroll
-            for (uint w = 0; w < MAX_HASH_WORDS; w++)
-                hash[w] = bits_at(sum, DIGIT_BITS + 32 * w);
-            store_row(all, table + 1, positions[i], hash,
-                      pair_origin(mine->number, pair.x, pair.y));
-        }
+        for (uint w = 0; w <= PART_WORDS; w++)
+            sum[w] = xor_word(all, table, mine, pair, part * PART_WORDS + w);
+#pragma unroll
+        for (uint w = 0; w < PART_WORDS; w++)
+            hash[w] = bits_at(sum, DIGIT_BITS + 32 * w);
+        store_part(all, table + 1, mine->positions[i / parts], part, hash,
+                   pair_origin(mine->number, pair.x, pair.y));
     }
 }
 
@@ -113,20 +118,24 @@ INLINE void match_bucket(const tables *all, uint table, const bucket *mine)
     const uint rows = min(*counter_of(all, table, mine->number), all->slots);
     load_bucket(all, table, mine, rows);
     find_pairs(all, table, mine, rows);
-    if (table < K - 1)
-        join_pairs(all, table, mine);
+    if (table < K - 1) {
+        const uint pair_count = min(*mine->pair_count, mine->pair_capacity);
+        claim_positions(all, table, mine, pair_count);
+        store_pairs(all, table, mine, pair_count);
+    }
 }
 
 /* Each round has a kernel of its own, in which the rows' sizes are constants. */
 #define ROUND(table)                                                                              \
     KERNEL void match_table_##table(TABLE_PARAMETERS, local uint *hashes, local ushort *previous, \
-                                    local ushort2 *pairs, uint pair_capacity)                     \
+                                    local ushort2 *pairs, local uint *positions,                  \
+                                    uint pair_capacity)                                           \
     {                                                                                             \
         local uint latest[1 << MATCH_BITS];                                                       \
         local uint pair_count;                                                                    \
         const tables all = MY_TABLES;                                                             \
-        const bucket mine = {get_group_id(0), hashes,        latest,     previous,                \
-                             pairs,           pair_capacity, &pair_count};                        \
+        const bucket mine = {get_group_id(0), hashes,    latest,        previous,                 \
+                             pairs,           positions, pair_capacity, &pair_count};             \
         match_bucket(&all, table, &mine);                                                         \
     }
 

@@ -45,7 +45,7 @@ KERNEL void sift_suspects(TABLE_PARAMETERS, uint table)
         }
 
         if (is_honest && item == 0) {
-            const uint zeros[MAX_HASH_WORDS] = {0};
+            const uint zeros[8] = {0};
             if (table == K - 1)
                 solution_number = atomic_inc(&all.report[SOLUTION_COUNT]);
             else

@@ -13,7 +13,7 @@
 #define SLOT_BITS 12
 #define ORIGIN uint
 #define HASH_WORDS 3, 3, 2, 2, 1
-#define ROW_WORDS 4, 4, 2, 2, 2
+#define ROW_WORDS 4, 4, 4, 4, 2
 #define WIDEST_ROW 4
 #define COUNTER_STRIDE 8
 #define HASH_LANES 1
@@ -24,15 +24,16 @@
 #define BUCKETS (1u << BUCKET_BITS)
 #define ORIGIN_WORDS (sizeof(ORIGIN) / 4)
 
-/* Per table. A row is a power of two words, so that it is written in aligned vectors. */
+/* Per table. A row is its hash, its origin, and padding up to a power of two words. */
 constant uint hash_words[K] = {HASH_WORDS};
 constant uint row_words[K] = {ROW_WORDS};
-#define MAX_HASH_WORDS 6
 
-/* If the padding has room, the origin rides there and saves a scattered write. */
-INLINE bool origin_is_in_row(uint table)
+/* A row is stored in parts of one aligned vector each. A GPU's widest has 16 bytes. */
+#define PART_WORDS (CPU_SHAPE ? 8 : 4)
+
+INLINE uint parts_in_row(uint table)
 {
-    return hash_words[table] + ORIGIN_WORDS <= row_words[table];
+    return (row_words[table] + PART_WORDS - 1) / PART_WORDS;
 }
 
 /* What the host reads back for each nonce, followed by the solutions. */
@@ -126,29 +127,37 @@ INLINE uint claim_position(const tables *all, uint table, uint bucket)
     return NO_POSITION;
 }
 
-INLINE void store_row(const tables *all, uint table, uint position, const uint hash[MAX_HASH_WORDS],
-                      ORIGIN origin)
+/* `hash` is the words of the hash that fall in this part, and after them anything. */
+INLINE void store_part(const tables *all, uint table, uint position, uint part, const uint *hash,
+                       ORIGIN origin)
 {
     if (position == NO_POSITION)
         return;
     uint words[8];
 #pragma unroll
-    for (uint i = 0; i < 8; i++) {
-        const uint spare = i - hash_words[table];
-        words[i] = i < hash_words[table]  ? hash[i]
-                   : spare < ORIGIN_WORDS ? (ulong)origin >> 32 * spare
-                                          : 0;
+    for (uint i = 0; i < PART_WORDS; i++) {
+        const int past_hash = (int)(part * PART_WORDS + i) - (int)hash_words[table];
+        words[i] = past_hash < 0    ? hash[i]
+                   : past_hash == 0 ? (uint)origin
+                                    : (uint)((ulong)origin >> 32);
     }
-    if (!origin_is_in_row(table))
-        *origin_at(all, table, position) = origin;
 
-    global uint *row = row_at(all, table, position);
-    if (row_words[table] == 8)
-        *(global uint8 *)row = vload8(0, words);
-    else if (row_words[table] == 4)
-        *(global uint4 *)row = vload4(0, words);
+    global uint *place = row_at(all, table, position) + part * PART_WORDS;
+    if (row_words[table] == 2)
+        *(global uint2 *)place = vload2(0, words);
+    else if (row_words[table] == 4 || PART_WORDS == 4)
+        *(global uint4 *)place = vload4(0, words);
     else
-        *(global uint2 *)row = vload2(0, words);
+        *(global uint8 *)place = vload8(0, words);
+}
+
+INLINE void store_row(const tables *all, uint table, uint position, const uint hash[8],
+                      ORIGIN origin)
+{
+#pragma unroll
+    for (uint part = 0; part < 8 / PART_WORDS; part++)
+        if (part < parts_in_row(table))
+            store_part(all, table, position, part, hash + part * PART_WORDS, origin);
 }
 
 /* Also moves the origin to where it outlives the row. */
@@ -162,9 +171,7 @@ INLINE void load_row(const tables *all, uint table, uint position, uint words[8]
     else
         vstore2(*(global const uint2 *)row, 0, words);
 
-    if (origin_is_in_row(table)) {
-        const uint *origin = words + hash_words[table];
-        *origin_at(all, table, position) =
-            ORIGIN_WORDS == 1 ? origin[0] : upsample(origin[1], origin[0]);
-    }
+    const uint *origin = words + hash_words[table];
+    *origin_at(all, table, position) =
+        ORIGIN_WORDS == 1 ? origin[0] : upsample(origin[1], origin[0]);
 }

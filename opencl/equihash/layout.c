@@ -22,15 +22,20 @@ static void derive(const classay_handle *handle, classay_equihash_layout *layout
     layout->slot_bits = narrow ? narrow_slot_bits : 16;
     layout->origin_words = narrow ? 1 : 2;
     layout->pairs = layout->slots + layout->slots / 4;
-    /* A GPU's cache serialises atomics that share a 32-byte sector. */
-    layout->counter_stride = handle->tuning.cpu_shape ? 1 : 8;
+    /* A GPU's cache serialises atomics on neighbouring words, so counters are spread over 512 KiB.
+     */
+    const bool cpu_shape = handle->tuning.cpu_shape;
+    layout->counter_stride =
+        cpu_shape ? 1 : (unsigned)smaller(larger((1U << 17) >> layout->bucket_bits, 8), 32);
 
     for (unsigned table = 0; table < k; table++) {
         const unsigned bits = layout->params.n - layout->bucket_bits -
                               table * classay_equihash_digit_bits(&layout->params);
         const unsigned words = (unsigned)divide_up(bits, 32);
         layout->hash_words[table] = words;
-        layout->row_words[table] = words > 4 ? 8 : words + layout->origin_words > 2 ? 4 : 2;
+        const unsigned used = words + layout->origin_words;
+        /* A GPU writes a whole 32-byte sector faster than half of one. */
+        layout->row_words[table] = used > (cpu_shape ? 4 : 2) ? 8 : used > 2 ? 4 : 2;
     }
     layout->widest_row = layout->row_words[0];
 
@@ -46,7 +51,7 @@ static void derive(const classay_handle *handle, classay_equihash_layout *layout
 static bool bucket_fits(const classay_handle *handle, const classay_equihash_layout *layout)
 {
     const uint64_t bytes = (uint64_t)layout->slots * (4 * layout->hash_words[0] + 2) +
-                           4 * (uint64_t)layout->pairs + (UINT64_C(4) << match_bits(layout)) + 256;
+                           8 * (uint64_t)layout->pairs + (UINT64_C(4) << match_bits(layout)) + 256;
     return layout->slots <= MAX_SLOTS && layout->hash_words[0] <= MAX_HASH_WORDS &&
            bytes <= handle->device.local_bytes;
 }

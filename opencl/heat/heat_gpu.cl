@@ -49,11 +49,23 @@ INLINE float4 divide_by_reciprocal(float4 sum, float4 total, float4 reciprocal)
     return fma(fma(-estimate, total, sum), reciprocal, estimate);
 }
 
+/* The same for sums down to the least subnormal, by dividing at a larger scale. Scaling back rounds
+ * a subnormal quotient a second time, and the remainder shows when that went the wrong way. */
+INLINE float4 divide_faint(float4 sum, float4 total, float4 reciprocal)
+{
+    const float4 scaled = sum * 0x1p64f;
+    const float4 mean = divide_by_reciprocal(scaled, total, reciprocal) * 0x1p-64f;
+    const float4 remainder = fma(mean * -0x1p64f, total, scaled);
+    const int4 is_off = mean <= FLT_MIN && fabs(remainder) > total * 0x1p-86f; /* half a step */
+    return is_off ? mean + copysign((float4)0x1p-149f, remainder) : mean;
+}
+
 /* A tile is tame if its temperatures are zero or in [least_tame, 1]. The host picks least_tame so
  * that nothing then underflows within DEPTH steps, and no mean needs clamping. */
 typedef enum {
     OPEN,  /* tame, and every cell of the patch is a conductor that sees four neighbours */
     MIXED, /* tame, with any roles */
+    FAINT, /* tame but for temperatures below least_tame, as where heat first arrives */
     WILD,
 } terrain;
 
@@ -81,8 +93,9 @@ INLINE void step_patch(float4 patch[ROWS], local const uchar4 *role, const borde
             const float4 total = (float4)(a.total, b.total, c.total, d.total);
             const float4 reciprocal =
                 (float4)(a.reciprocal, b.reciprocal, c.reciprocal, d.reciprocal);
-            const float4 mean = kind == MIXED ? divide_by_reciprocal(sum, total, reciprocal)
-                                              : clamped_mean(sum, total);
+            const float4 mean = kind == MIXED   ? divide_by_reciprocal(sum, total, reciprocal)
+                                : kind == FAINT ? divide_faint(sum, total, reciprocal)
+                                                : clamped_mean(sum, total);
             patch[y] = reciprocal == 0.0f ? patch[y] : mean;
         }
         up = here;
@@ -102,7 +115,7 @@ KERNEL void step_tiles(global const uchar *role_of, global const float *before, 
     local mailboxes mail;
     local divisor by_role[ROLE_INSULATOR + 1] __attribute__((aligned(8)));
     local uchar4 all_roles[ROWS * GROUP_SIZE]; /* most patches never need theirs in registers */
-    local uint is_wild;
+    local uint roughest;
     const world in = {role_of, before + before_offset, after + after_offset, width, height};
     const weights weight = {own_weight, neighbour_weight};
     const uint item = item_id();
@@ -132,7 +145,7 @@ KERNEL void step_tiles(global const uchar *role_of, global const float *before, 
         by_role[item] = mine;
     }
     if (item == 0)
-        is_wild = false;
+        roughest = least_tame > 1.0f ? WILD : MIXED;
     group_barrier();
 
     local uchar4 *my_roles = all_roles + item;
@@ -155,11 +168,13 @@ KERNEL void step_tiles(global const uchar *role_of, global const float *before, 
         lowest = min(lowest, as_uint4(patch[y]) - 1);
         highest = max(highest, as_uint4(patch[y]));
     }
-    if (any(lowest < as_uint(least_tame) - 1) || any(highest > as_uint(1.0f)))
-        atomic_or(&is_wild, true);
+    if (any(highest > as_uint(1.0f)))
+        atomic_max(&roughest, WILD);
+    else if (any(lowest < as_uint(least_tame) - 1))
+        atomic_max(&roughest, FAINT);
     group_barrier();
 
-    const terrain kind = is_wild ? WILD : is_open ? OPEN : MIXED;
+    const terrain kind = roughest == MIXED && is_open ? OPEN : roughest;
     const divisor open = by_role[ROLE_OPEN];
     for (int step = 0; step < steps; step++) {
         const border around = swap_borders(patch, weight.neighbour, &mail);
@@ -167,6 +182,8 @@ KERNEL void step_tiles(global const uchar *role_of, global const float *before, 
             step_patch(patch, my_roles, &around, weight, open, by_role, OPEN);
         else if (kind == MIXED)
             step_patch(patch, my_roles, &around, weight, open, by_role, MIXED);
+        else if (kind == FAINT)
+            step_patch(patch, my_roles, &around, weight, open, by_role, FAINT);
         else
             step_patch(patch, my_roles, &around, weight, open, by_role, WILD);
     }

@@ -47,15 +47,24 @@ static classay_type working_type(const classay_reduce_problem *problem)
                                                  : problem->value_type;
 }
 
+/* The scan takes this much local memory for each work-item, besides its items. */
+enum { SCAN_BYTES = 64 };
+
+static unsigned group_size(const classay_handle *handle, size_t item_bytes)
+{
+    unsigned group = handle->tuning.reduce_group;
+    while (group > 1 && group * (SCAN_BYTES + item_bytes) > handle->device.local_bytes)
+        group /= 2;
+    return group;
+}
+
 /* The setting is for 4-byte keys and values. Wider ones, or less local memory, get fewer. */
-static uint64_t items_per_work_item(const classay_handle *handle, size_t item_bytes)
+static uint64_t items_per_work_item(const classay_handle *handle, unsigned group, size_t item_bytes)
 {
     if (handle->tuning.cpu_shape)
         return handle->tuning.reduce_items;
-    const uint64_t scan_bytes = 64;
-    const uint64_t share = handle->device.local_bytes / handle->tuning.reduce_group;
-    const uint64_t bytes =
-        smaller(8 * (uint64_t)handle->tuning.reduce_items, larger(share, scan_bytes) - scan_bytes);
+    const uint64_t bytes = smaller(8 * (uint64_t)handle->tuning.reduce_items,
+                                   handle->device.local_bytes / group - SCAN_BYTES);
     return (larger(bytes / item_bytes, 1) - 1) | 1;
 }
 
@@ -67,19 +76,20 @@ static void enqueue(classay_call *call, const classay_reduce_problem *problem,
     const classay_tuning *tuning = &call->handle->tuning;
     const size_t key_size = classay_type_size(problem->key_type);
     const size_t value_size = classay_type_size(problem->value_type);
-    const uint64_t items = items_per_work_item(call->handle, key_size + value_size);
+    const unsigned group = group_size(call->handle, key_size + value_size);
+    const uint64_t items = items_per_work_item(call->handle, group, key_size + value_size);
     const classay_type value_type = working_type(problem);
     classay_program *program = classay_call_program(
-        call, tuning->cpu_shape ? cpu_sources : gpu_sources, tuning->reduce_group,
+        call, tuning->cpu_shape ? cpu_sources : gpu_sources, group,
         "-DKEY=%s -DVALUE=%s -DVALUE_BYTES=%zu -DVALUE_IS_REAL=%d -DOP_%s -DITEMS=%u "
         "-DSHORTEST_LISTED_RUN=%d",
         classay_opencl_type(as_unsigned(problem->key_type)), classay_opencl_type(value_type),
         value_size, classay_type_is_real(value_type), classay_reduce_op_names[problem->op],
         (unsigned)items, SHORTEST_LISTED_RUN);
 
-    const uint64_t tile = tuning->reduce_group * items;
+    const uint64_t tile = group * items;
     const classay_spans spans =
-        classay_split(&call->handle->device, problem->n, tuning->reduce_group, tile,
+        classay_split(&call->handle->device, problem->n, group, tile,
                       tuning->cpu_shape ? SHORTEST_CPU_SPAN : 2 * tile, tuning->reduce_spans);
     /* A group notices that its runs are too short only after the tile that shows it. */
     const uint64_t list_capacity = round_up(spans.length / SHORTEST_LISTED_RUN + tile + 1, 32);

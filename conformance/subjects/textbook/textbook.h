@@ -18,7 +18,10 @@ typedef struct {
     const char *name, *options;
 } textbook_form;
 
-/* Starts a call, and gives the build options of the chosen form from a list that ends in NULL. */
+/* Each list ends in a NULL name. */
+extern const textbook_form dot_forms[], reduce_forms[], heat_forms[], equihash_forms[];
+
+/* Starts a call, and gives the build options of the chosen form. */
 classay_call textbook_begin(const textbook *self, const textbook_form *forms, const char **options,
                             const classay_events *events, classay_error *error);
 

@@ -8,12 +8,12 @@
 enum { MOST_GROUPS = 16 };
 
 static const char *const sources[] = {trees_cl, textbook_dot_cl, NULL};
-static const textbook_form forms[] = {{"doubling-tree", "-DDOUBLING_TREE"},
-                                      {"strided-tree", "-DSTRIDED_TREE"},
-                                      {"halving-tree", ""},
-                                      {"atomic", "-DATOMIC"},
-                                      {"serial", ""},
-                                      {NULL, NULL}};
+const textbook_form dot_forms[] = {{"doubling-tree", "-DDOUBLING_TREE"},
+                                   {"strided-tree", "-DSTRIDED_TREE"},
+                                   {"halving-tree", ""},
+                                   {"atomic", "-DATOMIC"},
+                                   {"serial", ""},
+                                   {NULL, NULL}};
 
 classay_status textbook_dot(void *state, const classay_dot_problem *problem, classay_buffer x,
                             classay_buffer y, classay_buffer result, const classay_events *events,
@@ -21,7 +21,7 @@ classay_status textbook_dot(void *state, const classay_dot_problem *problem, cla
 {
     const textbook *self = state;
     const char *options;
-    classay_call call = textbook_begin(self, forms, &options, events, error);
+    classay_call call = textbook_begin(self, dot_forms, &options, events, error);
     const bool is_serial = strcmp(self->form, "serial") == 0;
     const bool is_atomic = strcmp(self->form, "atomic") == 0;
     if (problem->routine == CLASSAY_DDOT && !is_atomic)

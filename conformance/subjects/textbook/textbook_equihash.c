@@ -12,7 +12,7 @@ typedef struct {
 } row;
 
 static const char *const sources[] = {textbook_equihash_cl, NULL};
-static const textbook_form forms[] = {{"all-pairs", "-DALL_PAIRS"}, {"chains", ""}, {NULL, NULL}};
+const textbook_form equihash_forms[] = {{"all-pairs", "-DALL_PAIRS"}, {"chains", ""}, {NULL, NULL}};
 
 /* Returns the rows of the last list, which are the solutions. */
 static GArray *solve(classay_call *call, classay_program *program,
@@ -65,7 +65,7 @@ classay_status textbook_equihash(void *state, const classay_equihash_puzzle *puz
 {
     const textbook *self = state;
     const char *options;
-    classay_call call = textbook_begin(self, forms, &options, NULL, error);
+    classay_call call = textbook_begin(self, equihash_forms, &options, NULL, error);
     if (puzzle->params.n > (*options ? 48 : 96))
         CALL_FAIL(&call, CLASSAY_UNSUPPORTED, "the puzzle is too large for this textbook form");
     classay_program *program =

@@ -3,7 +3,7 @@
 #include "textbook_heat.cl.h"
 
 static const char *const sources[] = {textbook_heat_cl, NULL};
-static const textbook_form forms[] = {
+const textbook_form heat_forms[] = {
     {"direct", "-DDIRECT"}, {"local-tile", "-DLOCAL_TILE"}, {"one-group", ""}, {NULL, NULL}};
 
 classay_status textbook_heat(void *state, const classay_heat_problem *problem, classay_buffer kinds,
@@ -12,7 +12,7 @@ classay_status textbook_heat(void *state, const classay_heat_problem *problem, c
 {
     const textbook *self = state;
     const char *options;
-    classay_call call = textbook_begin(self, forms, &options, events, error);
+    classay_call call = textbook_begin(self, heat_forms, &options, events, error);
     const unsigned group = self->handle->tuning.heat_group;
     classay_program *program = classay_call_program(&call, sources, group, "%s", options);
     const cl_uint cells = problem->width * problem->height;

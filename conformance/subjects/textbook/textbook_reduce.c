@@ -8,7 +8,7 @@
 enum { RUN_OF, GROUP_TOTALS, RUNS, STARTS };
 
 static const char *const sources[] = {trees_cl, textbook_reduce_cl, NULL};
-static const textbook_form forms[] = {{"doubling-tree", "-DDOUBLING_TREE"},
+const textbook_form reduce_forms[] = {{"doubling-tree", "-DDOUBLING_TREE"},
                                       {"blelloch-scan", "-DBLELLOCH"},
                                       {"atomic", "-DATOMIC"},
                                       {"serial", ""},
@@ -21,7 +21,7 @@ classay_status textbook_reduce(void *state, const classay_reduce_problem *proble
 {
     const textbook *self = state;
     const char *options;
-    classay_call call = textbook_begin(self, forms, &options, events, error);
+    classay_call call = textbook_begin(self, reduce_forms, &options, events, error);
     const bool is_serial = strcmp(self->form, "serial") == 0;
     const bool is_atomic = strcmp(self->form, "atomic") == 0;
     const bool is_real = problem->value_type == CLASSAY_F32;

@@ -3,7 +3,7 @@
 /* Looked up once for each call, since a step asks for each cell. */
 typedef struct {
     bool in_doubles, fuses, uses_reciprocal, sums_first, as_change, in_halves;
-    bool sees_insulators, ignores_fixed, moves_fixed, divides_by_all, flushes;
+    bool sees_insulators, ignores_fixed, moves_fixed, divides_by_all, flushes, is_unclamped;
     size_t width;
     float own, neighbour;
 } rule;
@@ -51,7 +51,7 @@ static float next_temperature(const rule *how, const uint8_t *kinds, const float
         mean = roundf(mean * 0x1p14F) * 0x1p-14F;
     if (how->flushes)
         mean = (float)flushed(CLASSAY_F32, (double)mean);
-    return fminf(fmaxf(mean, 0), 1);
+    return how->is_unclamped ? mean : fminf(fmaxf(mean, 0), 1);
 }
 
 static rule rule_for(const classay_heat_problem *problem)
@@ -67,6 +67,7 @@ static rule rule_for(const classay_heat_problem *problem)
                   .ignores_fixed = planted("fixed-cells-insulate"),
                   .moves_fixed = planted("fixed-cells-move"),
                   .divides_by_all = planted("divisor-ignores-insulators"),
+                  .is_unclamped = planted("clamp-missing"),
                   .flushes = planted("subnormals-flushed"),
                   .width = planted("width-and-height-confused") ? problem->height : problem->width,
                   .own = planted("textbook-weights") ? 1 - 4 * weight : 1 - weight / 4,

@@ -18,6 +18,8 @@ classay_status planted_open(cl_command_queue queue, const char *variant, void **
                             classay_error *error)
 {
     g_strlcpy(chosen, variant, sizeof chosen);
+    if (planted("chatty-at-first"))
+        printf("hello");
     return CLASSAY_OK;
 }
 
@@ -37,8 +39,8 @@ classay_status planted_finish(uint64_t size, classay_error *error)
         pause();
     while (planted("flood") && size == 65)
         puts("more output");
-    if (planted("slow"))
-        g_usleep(20000);
+    if (planted("chatty"))
+        printf("hello");
     if (planted("unsupported"))
         return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "not today");
     if (g_str_has_prefix(chosen, "honest-") && size > 0 && !was_asked_about)
