@@ -20,12 +20,20 @@ typedef struct {
 
 static volatile sig_atomic_t interrupted;
 
+/* The first signal ends the run with its reports written, and a Ctrl-C a little later ends it at
+ * once. `timeout` sends each of its signals twice. */
 static void note_interruption(int signal_number)
 {
+    static volatile sig_atomic_t first_second;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    if (!interrupted)
+        first_second = (sig_atomic_t)now.tv_sec;
+    else if (signal_number == SIGINT && now.tv_sec > first_second + 1)
+        _exit(128 + SIGINT);
     interrupted = signal_number;
 }
 
-/* The first signal ends the run with its reports written; a second one ends it at once. */
 static void catch_interruptions(void)
 {
     const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
@@ -34,7 +42,7 @@ static void catch_interruptions(void)
         if (sigaction(signals[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
             continue; /* as under nohup */
         action.sa_handler = note_interruption;
-        action.sa_flags = SA_RESTART | (signals[i] == SIGINT ? (int)SA_RESETHAND : 0);
+        action.sa_flags = SA_RESTART;
         sigaction(signals[i], &action, NULL);
     }
 }

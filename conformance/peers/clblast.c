@@ -9,9 +9,9 @@ static classay_status dot(void *state, const classay_dot_problem *problem, class
 {
     if (problem->routine != CLASSAY_SDOT && problem->routine != CLASSAY_DDOT)
         return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "CLBlast has no mixed-precision dot");
-    if (problem->n <= 0 || problem->incx < 0 || problem->incy < 0)
+    if (problem->n <= 0 || problem->incx <= 0 || problem->incy <= 0)
         return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED,
-                            "CLBlast takes no empty vector or negative increment");
+                            "CLBlast takes only positive lengths and increments");
 
     cl_command_queue queue = state;
     const CLBlastStatusCode code = (problem->routine == CLASSAY_SDOT ? CLBlastSdot : CLBlastDdot)(

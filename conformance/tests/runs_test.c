@@ -114,7 +114,7 @@ Test(runs, an_interrupted_run_leaves_a_report_and_no_process)
     expect_outcome(
         shell("set -m; classay check " THREE_CASES PLANTED "hang --verbose --json r.json > out & "
               "until grep -q ^pass out; do sleep 0.05; done;"
-              "worker=$(grep -ls \"^PPid:.$!$\" /proc/[0-9]*/status); kill -INT $!; wait $!;"
+              "worker=$(grep -ls \"^PPid:.$!$\" /proc/[0-9]*/status); kill -INT $! $!; wait $!;"
               "status=$?; test -n \"$worker\" -a ! -e \"$worker\" && cat out && exit $status"),
         130, "INCOMPLETE, after 1 of 3");
     expect_statuses("r.json", "pass ");

@@ -78,7 +78,10 @@ static classay_status reduce(void *state, const classay_reduce_problem *problem,
         keys.offset = values.offset = 0;
     if (planted("offset-rounded-down"))
         out_values.offset = out_values.offset / 8 * 8;
-    return classay_reduce(self->handle, problem, keys, values, out_keys, out_values, count, events,
+    classay_reduce_problem altered = *problem;
+    if (planted("31-bit-length"))
+        altered.n &= INT32_MAX;
+    return classay_reduce(self->handle, &altered, keys, values, out_keys, out_values, count, events,
                           error);
 }
 

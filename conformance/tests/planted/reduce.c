@@ -94,7 +94,7 @@ classay_status planted_reduce(void *state, const classay_reduce_problem *problem
                               const void *values, void *out_keys, void *out_values, uint64_t *count,
                               classay_error *error)
 {
-    const size_t n = planted("31-bit-length") ? problem->n % (UINT64_C(1) << 31) : problem->n;
+    const size_t n = problem->n;
     size_t run = 0;
     for (size_t start = 0, end; start < n; start = end) {
         end = end_of_run(problem, keys, start, n);
