@@ -48,7 +48,7 @@ char *printable(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *safe = g_string_new(NULL);
-    for (const char *place = valid; *place; place = g_utf8_next_char(place)) {
+    for (char *place = valid; *place; place = g_utf8_next_char(place)) {
         const gunichar letter = g_utf8_get_char(place);
         const bool is_safe = letter == '\n' || letter == '\t' || g_unichar_isprint(letter);
         g_string_append_unichar(safe, is_safe ? letter : '?');
