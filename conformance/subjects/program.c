@@ -52,9 +52,12 @@ static classay_status check_exists(const char *command, classay_error *error)
 static classay_status open_program(cl_command_queue queue, const char *command, void **state,
                                    classay_error *error)
 {
-    *state = g_strdup(command);
-    const classay_status status = check_exists(command, error);
-    return status == CLASSAY_OK && queue ? select_device(queue, error) : status;
+    classay_status status = check_exists(command, error);
+    if (status == CLASSAY_OK && queue)
+        status = select_device(queue, error);
+    if (status == CLASSAY_OK)
+        *state = g_strdup(command);
+    return status;
 }
 
 static classay_status run(const char *command, const classay_heat_problem *problem, FILE *input,
@@ -98,7 +101,8 @@ static classay_status take_world(FILE *output, const classay_world *given, class
     if (got.width != given->width || got.height != given->height)
         status = CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "the world went from %u x %u to %u x %u",
                               given->width, given->height, got.width, got.height);
-    else if (got.alpha != given->alpha || memcmp(got.kinds, given->kinds, cells) != 0)
+    else if (got.alpha != given->alpha ||
+             (cells > 0 && memcmp(got.kinds, given->kinds, cells) != 0))
         status = CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "the world's alpha or kinds changed");
     else
         memcpy(given->temperatures, got.temperatures, cells * sizeof(float));

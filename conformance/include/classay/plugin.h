@@ -26,7 +26,7 @@ typedef struct {
     /* `queue` is NULL under --device ref. `variant` is the part of the case id after "@", or "". */
     classay_status (*open)(cl_command_queue queue, const char *variant, void **state,
                            classay_error *error);
-    void (*close)(void *state);
+    void (*close)(void *state); /* only after an `open` that succeeded */
 
     classay_status (*dot)(void *state, const classay_dot_problem *problem, classay_buffer x,
                           classay_buffer y, classay_buffer result, const classay_events *events,
