@@ -37,3 +37,5 @@ subdir('conformance')
 subdir('bench')
 subdir('cli')
 subdir('conformance/tests')
+
+install_subdir('data/baselines', install_dir: get_option('datadir') / 'classay')
