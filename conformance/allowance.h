@@ -10,8 +10,7 @@ const char *lack_of_memory(const trial *plan, const classay_device *device, bool
 /* For each step of a case, in seconds. Its first run in a worker has kernels to compile. */
 double time_limit(const trial *plan, const classay_device *device, bool is_first_of_its_flavour);
 
-/* Limits are multiplied by a slowness that starts at 1, and grows when a call comes near its limit.
- */
+/* Limits are multiplied by a slowness, which grows from 1 when a call comes near its limit. */
 double slowness_after(double slowness, double seconds, double limit);
 
 #endif

@@ -67,11 +67,19 @@ static bool start_worker(runner *self, const char *variant, bool out_of_order, v
     if (setup->device)
         g_snprintf(device, sizeof device, "%zu", setup->device_index);
     self->worker.seconds = START_SECONDS * setup->time_scale;
-    return worker_start(&self->worker,
-                        (const char *[]){executable, module, device,
-                                         out_of_order ? "unordered" : "ordered", subject_variant,
-                                         self->recording_folder, NULL},
-                        result);
+    if (!worker_start(&self->worker,
+                      (const char *[]){executable, module, device,
+                                       out_of_order ? "unordered" : "ordered", subject_variant,
+                                       self->recording_folder, NULL},
+                      result))
+        return false;
+
+    /* Once a device is lost, its index may lead to another. */
+    if (!setup->device || strncmp(self->worker.hello.device, setup->device->name,
+                                  sizeof self->worker.hello.device) == 0)
+        return true;
+    verdict_set(result, FAIL, "device %s is no longer %s", device, setup->device->name);
+    return false;
 }
 
 classay_status runner_open(const run_setup *setup, runner **self, classay_error *error)
@@ -86,10 +94,6 @@ classay_status runner_open(const run_setup *setup, runner **self, classay_error 
     if (!start_worker(*self, setup->variant ? setup->variant : "", false, &result))
         return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE, "the subject did not start: %s%s%s",
                             result.message, worker->printed->len ? "\n" : "", worker->printed->str);
-    if (setup->device &&
-        strncmp(worker->hello.device, setup->device->name, sizeof worker->hello.device) != 0)
-        return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE, "device %zu is not %s in a new process",
-                            setup->device_index, setup->device->name);
     g_strlcpy((*self)->subject_name, worker->hello.name, sizeof(*self)->subject_name);
     return CLASSAY_OK;
 }

@@ -79,8 +79,7 @@ static classay_status read_setting(const char *item, size_t length, classay_tuni
 classay_status classay_tune(const classay_device *device, const char *variant,
                             classay_tuning *tuning, classay_error *error)
 {
-    /* llvmpipe is a CPU, but it spends its vector lanes on neighbouring work-items, as a GPU does.
-     */
+    /* llvmpipe is a CPU, but like a GPU it spends its vector lanes on neighbouring work-items. */
     *tuning = (classay_tuning){.cpu_shape = !(device->type & CL_DEVICE_TYPE_GPU) &&
                                             device->vector_lanes > 1};
     bool given[SETTING_COUNT] = {false};

@@ -22,8 +22,7 @@ static void derive(const classay_handle *handle, classay_equihash_layout *layout
     layout->slot_bits = narrow ? narrow_slot_bits : 16;
     layout->origin_words = narrow ? 1 : 2;
     layout->pairs = layout->slots + layout->slots / 4;
-    /* A GPU's cache serialises atomics on neighbouring words, so counters are spread over 512 KiB.
-     */
+    /* A GPU's cache serialises atomics on neighbouring words, so counters span 512 KiB. */
     const bool cpu_shape = handle->tuning.cpu_shape;
     layout->counter_stride =
         cpu_shape ? 1 : (unsigned)smaller(larger((1U << 17) >> layout->bucket_bits, 8), 32);

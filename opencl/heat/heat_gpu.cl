@@ -190,8 +190,7 @@ KERNEL void step_tiles(global const uchar *role_of, global const float *before, 
 
     if (in_tile.x < DEPTH || in_tile.x >= TILE_WIDTH - DEPTH)
         return;
-    /* An open patch has no insulator and cannot reach past the last row, so it needs fewer tests.
-     */
+    /* An open patch has no insulator and ends before the last row, so it needs fewer tests. */
     global float *row = in.after + first;
     if (kind == OPEN && corner.x + 4 <= width && width % 4 == 0 && CAN_MOVE_VECTORS(4, row)) {
 #pragma unroll

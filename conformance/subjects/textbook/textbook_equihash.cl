@@ -1,5 +1,4 @@
-/* Wagner's algorithm for k = 5, on structs that carry their indices, with BLAKE2b in plain loops.
- */
+/* Wagner's algorithm for k = 5, on structs that carry their indices, with BLAKE2b in loops. */
 #define DIGIT_BITS (N / 6)
 
 typedef struct {

@@ -27,8 +27,7 @@ void step_cell(global const uchar *kinds, global const float *from, global float
     to[i] = next_temperature(kinds, i, width, from[i], around, weight);
 }
 
-/* Dimension 1 is the row. Every form takes `steps` steps, and only the last can take more than one.
- */
+/* Dimension 1 is the row. Only the last form can take more than one step. */
 kernel void step_world(global const uchar *kinds, ulong kinds_offset, global float *from,
                        ulong from_offset, global float *to, ulong to_offset, uint width, uint cells,
                        float weight, uint steps)
