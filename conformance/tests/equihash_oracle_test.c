@@ -76,10 +76,7 @@ Test(equihash_oracle, the_verifier_names_the_broken_rule)
     const equihash_vector *known = vectors.all->pdata[0];
     const uint32_t *valid = (const void *)known->indices->data;
     const struct {
-        size_t place;
-        uint32_t index;
-        size_t other_place;
-        uint32_t other_index;
+        uint32_t place, index, other_place, other_index;
         const char *reason;
     } changes[] = {
         {0, valid[0], 1, valid[1], ""},
