@@ -145,7 +145,7 @@ INLINE void store_part(const tables *all, uint table, uint position, uint part, 
     global uint *place = row_at(all, table, position) + part * PART_WORDS;
     if (row_words[table] == 2)
         *(global uint2 *)place = vload2(0, words);
-    else if (row_words[table] == 4 || PART_WORDS == 4)
+    else if (PART_WORDS == 4 || row_words[table] == 4)
         *(global uint4 *)place = vload4(0, words);
     else
         *(global uint8 *)place = vload8(0, words);
