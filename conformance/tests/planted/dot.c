@@ -99,6 +99,9 @@ classay_status planted_dot(void *state, const classay_dot_problem *problem, cons
         sum = (double)NAN;
     if (planted("leftover-result") && isnan(sum))
         sum = *result; /* poison is a NaN too, and must not count as the right one */
+    if (planted("answer-from-freed-memory") && problem->n > 0)
+        sum = *(double *)g_slice_alloc(
+            sizeof sum); /* where an oracle in this process would leave it */
     if (planted("f64-disturbs-f32") && last.problem.routine == CLASSAY_DDOT &&
         problem->routine == CLASSAY_SDOT)
         sum /= 2;
