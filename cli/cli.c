@@ -128,13 +128,11 @@ bool parse_choice(const char *name, const char *text, const char *const *names, 
 {
     if (!text)
         return true;
-    g_autoptr(GString) choices = g_string_new(NULL);
-    for (*value = 0; names[*value]; ++*value) {
-        if (strcmp(text, names[*value]) == 0)
-            return true;
-        g_string_append_printf(choices, " %s", names[*value]);
-    }
-    return !complain(EXIT_NOT_RUN, "%s must be one of%s, not \"%s\"", name, choices->str, text);
+    *value = index_of_name(text, names);
+    if (names[*value])
+        return true;
+    g_autofree char *choices = list_names(names);
+    return !complain(EXIT_NOT_RUN, "%s must be one of%s, not \"%s\"", name, choices, text);
 }
 
 classay_status choose_device(const char *choice, chosen_device *chosen, classay_error *error)

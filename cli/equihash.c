@@ -40,8 +40,7 @@ static GByteArray *parse_puzzle(usage rules, char **arguments, classay_equihash_
         return NULL;
 
     classay_error error = {.message = "--params is needed"};
-    if (!params || equihash_parse_params(params, personal ? personal : "ZcashPoW", &puzzle->params,
-                                         &error) != CLASSAY_OK) {
+    if (!params || equihash_parse_params(params, personal, &puzzle->params, &error) != CLASSAY_OK) {
         complain(EXIT_NOT_RUN, "%s", error.message);
         return NULL;
     }

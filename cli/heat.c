@@ -2,17 +2,13 @@
 #include "cli.h"
 
 #include "files.h"
+#include "text.h"
 
 #include <inttypes.h>
-#include <math.h>
 
-/* The coursework reads a double and then rounds it, which strtof would not always match. */
 static bool parse_real(const char *name, const char *text, float *value)
 {
-    char *end = NULL;
-    if (text)
-        *value = (float)g_ascii_strtod(text, &end);
-    return !text || (end != text && !*end && isfinite(*value)) ||
+    return !text || read_finite_float(text, value) ||
            !complain(EXIT_NOT_RUN, "%s must be a finite number such as 0.1, not \"%s\"", name,
                      text);
 }

@@ -65,8 +65,7 @@ static void show_progress(const json_t *results, const char *next_id, void *user
     options->shown = done;
     fflush(terminal);
     if (is_watched && next_id)
-        fprintf(stderr, "[%zu/%lld] %.64s", done + 1,
-                json_integer_value(json_object_get(results, "planned")), next_id);
+        fprintf(stderr, "[%zu/%lld] %.64s", done + 1, integer_field(results, "planned"), next_id);
 }
 
 /* The worker and the shipped subjects are found from here, so an installation can be moved. */

@@ -40,9 +40,9 @@ static classay_status read_results(baseline *known, const char *text, const char
     const json_t *cases = json_object_get(results, "cases");
     for (size_t i = 0; status == CLASSAY_OK && i < json_array_size(cases); i++) {
         const json_t *record = json_array_get(cases, i);
-        const char *seen = text_field(record, record_status(record) == XFAIL ? "seen" : "status");
-        if (is_failure(status_named(seen)) && status_named(seen) < SKIP)
-            add_entry(known, status_named(seen), text_field(record, "id"));
+        const case_status seen = status_named(record_observed(record));
+        if (is_failure(seen) && seen < SKIP)
+            add_entry(known, seen, text_field(record, "id"));
     }
     return status;
 }

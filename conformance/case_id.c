@@ -1,7 +1,8 @@
 #include "case_id.h"
 
+#include "text.h"
+
 #include <inttypes.h>
-#include <math.h>
 
 void case_id_refuse(case_id *id, const char *format, ...)
 {
@@ -88,24 +89,19 @@ int64_t case_integer(case_id *id, const char *key, int64_t usual, int64_t least,
 float case_real(case_id *id, const char *key, float usual)
 {
     g_autofree char *text = case_text(id, key);
-    if (!text)
-        return usual;
-    char *end;
-    const float value = (float)g_ascii_strtod(text, &end);
-    if (end == text || *end || !isfinite(value))
+    float value = usual;
+    if (text && !read_finite_float(text, &value))
         case_id_refuse(id, "%s must be a finite number", key);
     return value;
 }
 
 unsigned case_name(case_id *id, const char *word, const char *const *names)
 {
-    g_autoptr(GString) choices = g_string_new(NULL);
-    for (unsigned i = 0; names[i]; i++) {
-        if (strcmp(word, names[i]) == 0)
-            return i;
-        g_string_append_printf(choices, " %s", names[i]);
-    }
-    case_id_refuse(id, "\"%s\" is not one of%s", word, choices->str);
+    const unsigned index = index_of_name(word, names);
+    if (names[index])
+        return index;
+    g_autofree char *choices = list_names(names);
+    case_id_refuse(id, "\"%s\" is not one of%s", word, choices);
     return 0;
 }
 

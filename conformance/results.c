@@ -15,6 +15,16 @@ const char *text_field(const json_t *object, const char *key)
     return text ? text : "";
 }
 
+json_int_t integer_field(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+double real_field(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
 json_t *device_as_json(const classay_device *device, size_t index)
 {
     if (!device)
@@ -42,15 +52,18 @@ json_t *device_as_json(const classay_device *device, size_t index)
 
 case_status status_named(const char *name)
 {
-    case_status status = PASS;
-    while (status < STATUS_COUNT && strcmp(name, status_names[status]) != 0)
-        status++;
-    return status;
+    return index_of_name(name, status_names);
 }
 
 case_status record_status(const json_t *record)
 {
     return status_named(text_field(record, "status"));
+}
+
+const char *record_observed(const json_t *record)
+{
+    const case_status status = record_status(record);
+    return status == XPASS ? "pass" : text_field(record, status == XFAIL ? "seen" : "status");
 }
 
 static void make_printable(json_t *value)
@@ -74,7 +87,7 @@ classay_status results_parse(const char *text, const char *path, json_t **result
         return status;
     make_printable(*results);
     const json_t *cases = json_object_get(*results, "cases");
-    const json_int_t version = json_integer_value(json_object_get(*results, "format_version"));
+    const json_int_t version = integer_field(*results, "format_version");
     if (!json_is_array(cases) || version < 1)
         return CLASSAY_FAIL(
             error, CLASSAY_BAD_FILE,
@@ -120,8 +133,7 @@ status_counts results_count(const json_t *results, const char *prefix)
 bool results_are_void(const json_t *results)
 {
     const status_counts counts = results_count(results, "");
-    return counts.judged == 0 ||
-           (json_int_t)counts.all < json_integer_value(json_object_get(results, "planned"));
+    return counts.judged == 0 || (json_int_t)counts.all < integer_field(results, "planned");
 }
 
 bool results_have_failed(const json_t *results)

@@ -21,10 +21,15 @@ classay_status results_read(const char *path, json_t **results, classay_error *e
 
 /* Stores any bytes as printable text. */
 void set_text_field(json_t *object, const char *key, const char *text);
-const char *text_field(const json_t *object, const char *key); /* "" if there is none */
+const char *text_field(const json_t *object, const char *key);   /* "" if there is none */
+json_int_t integer_field(const json_t *object, const char *key); /* these two give 0 */
+double real_field(const json_t *object, const char *key);
 
 case_status status_named(const char *name); /* STATUS_COUNT if there is none */
 case_status record_status(const json_t *record);
+
+/* The name of the status that the case had before any baseline was applied. */
+const char *record_observed(const json_t *record);
 
 typedef struct {
     size_t of[STATUS_COUNT];

@@ -8,8 +8,7 @@ static double unit_roundoff(classay_type type)
     return type == CLASSAY_F32 ? 0x1p-24 : 0x1p-53;
 }
 
-/* The most that one operation can lose to underflow. OpenCL lets no device flush f64. */
-static double underflow_loss(classay_type type, leeway allowed)
+double underflow_loss(classay_type type, leeway allowed)
 {
     if (type == CLASSAY_F64)
         return DBL_TRUE_MIN;

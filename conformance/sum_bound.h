@@ -23,6 +23,9 @@ void sum_terms_add(sum_terms *sum, double a, double b);
 void judge_sum(const sum_terms *sum, const char *where, const void *expected, const void *got,
                size_t index, verdict *result);
 
+/* The most that one operation can lose to underflow. OpenCL lets no device flush f64. */
+double underflow_loss(classay_type type, leeway allowed);
+
 /* Equal values, zeros of either sign, or two NaNs of which the subject's is not poison. */
 bool reals_agree(classay_type type, const void *expected, const void *got, size_t index);
 

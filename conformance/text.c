@@ -24,6 +24,29 @@ number_text format_element(classay_type type, const void *array, size_t index)
     return out;
 }
 
+unsigned index_of_name(const char *word, const char *const *names)
+{
+    unsigned index = 0;
+    while (names[index] && strcmp(word, names[index]) != 0)
+        index++;
+    return index;
+}
+
+char *list_names(const char *const *names)
+{
+    GString *list = g_string_new(NULL);
+    for (; *names; names++)
+        g_string_append_printf(list, " %s", *names);
+    return g_string_free(list, FALSE);
+}
+
+bool read_finite_float(const char *text, float *value)
+{
+    char *end;
+    *value = (float)g_ascii_strtod(text, &end);
+    return end != text && !*end && isfinite(*value);
+}
+
 GByteArray *hex_decode(const char *text)
 {
     GByteArray *bytes = g_byte_array_new();

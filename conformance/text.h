@@ -15,6 +15,14 @@ typedef struct {
 /* A real has enough digits to be read back to the same bits. */
 number_text format_element(classay_type type, const void *array, size_t index);
 
+/* Where a word is in a list that ends in NULL, or the list's length if it is not there. */
+unsigned index_of_name(const char *word, const char *const *names);
+char *list_names(const char *const *names); /* with a space before each, for g_free */
+
+/* Whether the text is wholly a finite number. It is read as a double and then rounded, as the
+ * coursework does, which strtof would not always match. */
+bool read_finite_float(const char *text, float *value);
+
 /* Takes either case. Returns NULL unless the text is wholly pairs of hexadecimal digits. */
 GByteArray *hex_decode(const char *text);
 void hex_append(GString *text, const uint8_t *bytes, size_t count);

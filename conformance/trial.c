@@ -66,7 +66,6 @@ static void *allocate(size_t bytes)
 
 classay_status trial_fill(trial *self, random_source *source, classay_error *error)
 {
-    trial_clear(self);
     for (size_t i = 0; i < MAX_ARRAYS && self->work.arrays[i].role != UNUSED; i++) {
         const job_array *array = &self->work.arrays[i];
         self->arrays[i] = allocate(array->bytes);

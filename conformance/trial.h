@@ -42,7 +42,7 @@ classay_status trial_plan(trial *self, const char *text, const equihash_vectors 
 void trial_declare(trial *self, size_t i, const char *name, array_role role, uint64_t count,
                    size_t element_size);
 
-/* Makes the inputs and asks the oracle. */
+/* Makes the inputs of a trial that was just planned, and asks the oracle. */
 classay_status trial_fill(trial *self, random_source *source, classay_error *error);
 void trial_poison_outputs(trial *self);
 

@@ -29,8 +29,7 @@ void equihash_plan(trial *self, case_id *id, const equihash_vectors *vectors)
     g_autofree char *vector = case_text(id, "vector");
     g_autofree char *personal = vector ? NULL : case_text(id, "personal");
     classay_error error;
-    if (equihash_parse_params(id->flavour, personal ? personal : "ZcashPoW", &puzzle->params,
-                              &error) != CLASSAY_OK) {
+    if (equihash_parse_params(id->flavour, personal, &puzzle->params, &error) != CLASSAY_OK) {
         case_id_refuse(id, "%s", error.message);
         return;
     }

@@ -9,6 +9,8 @@
 classay_status equihash_parse_params(const char *numbers, const char *personal,
                                      classay_equihash_params *params, classay_error *error)
 {
+    if (!personal)
+        personal = "ZcashPoW";
     g_auto(GStrv) parts = g_strsplit(numbers, ",", 0);
     guint64 n;
     guint64 k;
@@ -68,7 +70,7 @@ static classay_status read_vector(equihash_vector *vector, json_t *object, class
 {
     json_int_t n;
     json_int_t k;
-    const char *personal = "ZcashPoW";
+    const char *personal = NULL;
     const char *input_hex;
     const char *nonce_hex;
     int is_valid = true;

@@ -31,7 +31,7 @@ classay_status equihash_vectors_load(equihash_vectors *vectors, const char *dire
                                      classay_error *error);
 void equihash_vectors_clear(equihash_vectors *vectors);
 
-/* Reads "200,9" and a personalisation. */
+/* Reads "200,9" and a personalisation, which is ZcashPoW if NULL. */
 classay_status equihash_parse_params(const char *numbers, const char *personal,
                                      classay_equihash_params *params, classay_error *error);
 

@@ -1,7 +1,7 @@
 #include "algorithm.h"
 #include "parallel.h"
+#include "sum_bound.h"
 
-#include <float.h>
 #include <math.h>
 
 /* Heat moves one row a step, so a band of rows can be stepped apart from the rest if it takes
@@ -62,7 +62,7 @@ static double heat_bound(const classay_heat_problem *problem, double hottest, le
     if (!(neighbour_weight >= 0 && neighbour_weight < 4))
         return HUGE_VAL;
 
-    const double underflow = (double)(allowed.may_flush_f32 ? FLT_MIN : FLT_TRUE_MIN);
+    const double underflow = underflow_loss(CLASSAY_F32, allowed);
     const double rounding = hottest * expm1(problem->steps * log1p(32 * 0x1p-24));
     const double bound = rounding + problem->steps * 32.0 * underflow / (1 - neighbour_weight / 4);
     return bound < hottest / 16 || bound == 0 ? bound : HUGE_VAL;

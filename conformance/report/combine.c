@@ -21,11 +21,6 @@ size_t results_cases_in_common(const json_t *a, const json_t *b)
     return sizes - json_object_size(in_a);
 }
 
-static json_int_t integer_field(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 void results_expect_all_shards(json_t *results)
 {
     if (integer_field(results, "planned_in_all_shards") > 0)
@@ -59,13 +54,6 @@ classay_status results_merge(json_t *results, const json_t *more, const char *mo
     return CLASSAY_OK;
 }
 
-/* An expected failure is still the same failure. */
-static const char *observed(const json_t *record)
-{
-    const case_status status = record_status(record);
-    return status == XPASS ? "pass" : text_field(record, status == XFAIL ? "seen" : "status");
-}
-
 void results_compare(const json_t *before, json_t *after)
 {
     json_auto_t *unmatched = records_by_id(before);
@@ -75,9 +63,9 @@ void results_compare(const json_t *before, json_t *after)
         json_t *record = json_array_get(cases, i);
         const json_t *old = json_object_get(unmatched, text_field(record, "id"));
         json_object_del(record, "was");
-        if (!old || strcmp(observed(old), observed(record)) != 0) {
-            set_text_field(record, "was", old ? observed(old) : "not run");
-            const case_status now = status_named(observed(record));
+        if (!old || strcmp(record_observed(old), record_observed(record)) != 0) {
+            set_text_field(record, "was", old ? record_observed(old) : "not run");
+            const case_status now = status_named(record_observed(record));
             worse += is_failure(now) || (now == SKIP && old);
         }
         json_object_del(unmatched, text_field(record, "id"));
@@ -87,8 +75,9 @@ void results_compare(const json_t *before, json_t *after)
     const char *id;
     json_t *record;
     json_object_foreach (unmatched, id, record) {
-        json_array_append_new(gone, json_pack("{ss ss}", "id", id, "was", observed(record)));
-        worse += is_failure(status_named(observed(record))); /* nothing shows that it is mended */
+        json_array_append_new(gone, json_pack("{ss ss}", "id", id, "was", record_observed(record)));
+        worse +=
+            is_failure(status_named(record_observed(record))); /* nothing shows that it is mended */
     }
     json_object_set_new(after, "no_longer_run", gone);
     g_autofree char *run = describe_run(before);

@@ -9,7 +9,7 @@ static void write_testcase(FILE *file, const json_t *record)
     const char *id = text_field(record, "id");
     g_autofree char *algorithm = g_strndup(id, strcspn(id, "/"));
     print_markup(file, "  <testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">", algorithm, id,
-                 json_number_value(json_object_get(record, "seconds")));
+                 real_field(record, "seconds"));
     const char *element = elements[record_status(record)];
     g_autofree char *details = describe_details(record);
     if (element)

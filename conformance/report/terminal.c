@@ -27,9 +27,7 @@ static void write_skip_reasons(FILE *file, const json_t *cases)
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const char *reason = text_field(json_array_get(cases, i), "message");
         if (record_status(json_array_get(cases, i)) == SKIP)
-            json_object_set_new(
-                reasons, reason,
-                json_integer(json_integer_value(json_object_get(reasons, reason)) + 1));
+            json_object_set_new(reasons, reason, json_integer(integer_field(reasons, reason) + 1));
     }
     const char *reason;
     json_t *count;

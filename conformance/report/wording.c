@@ -6,8 +6,7 @@ char *describe_run(const json_t *results)
     const char *platform = text_field(device, "platform");
     return g_strdup_printf("%s on %s (%s%s%s), seed %lld", text_field(results, "subject"),
                            text_field(device, "name"), platform, *platform ? " " : "",
-                           text_field(device, "driver"),
-                           json_integer_value(json_object_get(results, "seed")));
+                           text_field(device, "driver"), integer_field(results, "seed"));
 }
 
 char *describe_counts(status_counts counts)
@@ -43,11 +42,6 @@ char *describe_details(const json_t *record)
     return g_strchomp(g_string_free(text, FALSE));
 }
 
-static double real_field(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
-
 static void append_duration(GString *text, double seconds)
 {
     const double scale = seconds < 1e-3 ? 1e6 : seconds < 1 ? 1e3 : 1;
@@ -80,7 +74,7 @@ char *describe_timing(const json_t *record)
 char *describe_outcome(const json_t *results)
 {
     const status_counts counts = results_count(results, "");
-    const size_t planned = (size_t)json_integer_value(json_object_get(results, "planned"));
+    const size_t planned = (size_t)integer_field(results, "planned");
     const bool is_comparison = json_object_get(results, "worse");
     const char *word = results_have_failed(results) ? (is_comparison ? "WORSE" : "FAILED")
                        : counts.all < planned       ? "INCOMPLETE"

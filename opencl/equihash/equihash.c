@@ -35,7 +35,7 @@ static classay_program *build(classay_call *call, const classay_equihash_layout 
         "-DWIDEST_ROW=%u -DCOUNTER_STRIDE=%u -DHASH_LANES=%u",
         (unsigned)layout->params.n, (unsigned)layout->params.k, layout->bucket_bits,
         layout->slot_bits, layout->origin_words == 1 ? "uint" : "ulong", hash_words, row_words,
-        layout->widest_row, layout->counter_stride, hash_lanes(call));
+        layout->row_words[0], layout->counter_stride, hash_lanes(call));
 }
 
 /* Room for a chain value, then the input and nonce, then zeros up to the end of a spare block. */

@@ -36,11 +36,10 @@ static void derive(const classay_handle *handle, classay_equihash_layout *layout
         /* A GPU writes a whole 32-byte sector faster than half of one. */
         layout->row_words[table] = used > (cpu_shape ? 4 : 2) ? 8 : used > 2 ? 4 : 2;
     }
-    layout->widest_row = layout->row_words[0];
 
     const uint64_t buckets = UINT64_C(1) << layout->bucket_bits;
     const uint64_t rows = buckets * layout->slots;
-    layout->bytes[EVEN_ROWS] = layout->bytes[ODD_ROWS] = 4 * rows * layout->widest_row;
+    layout->bytes[EVEN_ROWS] = layout->bytes[ODD_ROWS] = 4 * rows * layout->row_words[0];
     layout->bytes[ORIGINS] = 4 * rows * k * layout->origin_words;
     layout->bytes[COUNTERS] = 4 * buckets * k * layout->counter_stride;
     layout->bytes[SUSPECTS] = 4 * (uint64_t)layout->suspects * layout->origin_words;

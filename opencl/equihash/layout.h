@@ -18,7 +18,7 @@ typedef struct {
     unsigned slots, suspects, solutions; /* capacities: per bucket, per round, per nonce */
 
     /* The rest follows from those. */
-    unsigned slot_bits, origin_words, pairs, counter_stride, widest_row;
+    unsigned slot_bits, origin_words, pairs, counter_stride;
     unsigned hash_words[CLASSAY_EQUIHASH_MAX_K], row_words[CLASSAY_EQUIHASH_MAX_K];
     uint64_t bytes[TABLE_BUFFERS]; /* per nonce */
 } classay_equihash_layout;
