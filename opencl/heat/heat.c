@@ -35,7 +35,7 @@ static tile_shape choose_tile(classay_call *call)
         const uint64_t item_bytes = sizeof(float) * (8 + 3 * tuning->heat_rows); /* edges, roles */
         while (tile.group > 1 && tile.group * item_bytes > local_bytes)
             tile.group /= 2;
-        while (tile.width > 32 && tile.width / 4 * 4 > tile.group)
+        while (tile.width > 32 && tile.width > tile.group)
             tile.width /= 2;
         tile.height = tile.group / (tile.width / 4) * tuning->heat_rows;
     }
