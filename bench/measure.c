@@ -28,10 +28,10 @@ static bool count_calls_per_sample(worker_process *worker, uint64_t *calls, verd
     return ok;
 }
 
-bool measure_calls(worker_process *worker, const trial *prepared, json_t *record, verdict *result)
+bool measure_calls(worker_process *worker, trial *prepared, json_t *record, verdict *result)
 {
     uint64_t calls;
-    if (!count_calls_per_sample(worker, &calls, result))
+    if (!worker_send(worker, prepared, result) || !count_calls_per_sample(worker, &calls, result))
         return false;
     double samples[MOST_SAMPLES];
     size_t count = 0;
@@ -54,5 +54,5 @@ bool measure_calls(worker_process *worker, const trial *prepared, json_t *record
     if (prepared->work.algorithm == EQUIHASH)
         json_object_set_new(timing, "per_nonce", json_real(median / prepared->amount));
     json_object_set_new(record, "timing", timing);
-    return true;
+    return worker_receive(worker, prepared, result);
 }

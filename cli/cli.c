@@ -135,6 +135,37 @@ bool parse_choice(const char *name, const char *text, const char *const *names, 
     return !complain(EXIT_NOT_RUN, "%s must be one of%s, not \"%s\"", name, choices, text);
 }
 
+bool parse_shard(const char *text, uint64_t *shard, uint64_t *shards)
+{
+    if (!text)
+        return true;
+    g_auto(GStrv) parts = g_strsplit(text, "/", 0);
+    if (g_strv_length(parts) != 2)
+        return !complain(EXIT_NOT_RUN, "--shard must be I/N, such as 1/4, not \"%s\"", text);
+    return parse_count("the N of --shard I/N", parts[1], 1, UINT_MAX, shards) &&
+           parse_count("the I of --shard I/N", parts[0], 1, *shards, shard);
+}
+
+bool parse_time_scale(const char *text, double *scale)
+{
+    char *end = NULL;
+    if (text)
+        *scale = g_ascii_strtod(text, &end);
+    return !text || (!*end && *scale > 0) ||
+           !complain(EXIT_NOT_RUN, "--time-scale must be a number above 0");
+}
+
+char *find_tools(void)
+{
+    g_autofree char *executable = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(executable ? executable : ".");
+    g_autofree char *in_build_tree =
+        g_canonicalize_filename("../conformance/classay-worker", folder);
+    return g_file_test(in_build_tree, G_FILE_TEST_EXISTS)
+               ? g_path_get_dirname(in_build_tree)
+               : g_canonicalize_filename(TOOLS_FROM_BIN, folder);
+}
+
 classay_status choose_device(const char *choice, chosen_device *chosen, classay_error *error)
 {
     if (!choice)

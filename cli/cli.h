@@ -11,7 +11,7 @@ enum { EXIT_FAILED = 1, EXIT_NOT_RUN = 2 };
 /* A command gets the arguments from its own name on. */
 typedef int command_function(char **arguments);
 command_function bench_command, check_command, devices_command, dot_command, equihash_command,
-    heat_command, reduce_command, report_command;
+    grade_command, heat_command, reduce_command, report_command;
 
 typedef struct {
     const char *name;
@@ -56,10 +56,16 @@ void free_option_values(const GOptionEntry *options);
         NULL, 0, 0, 0, NULL, NULL, NULL \
     }
 
-/* Both leave the value alone if `text` is NULL, and complain if it is bad. */
+/* These leave the value alone if `text` is NULL, and complain if it is bad. */
 bool parse_count(const char *name, const char *text, uint64_t least, uint64_t most,
                  uint64_t *value);
 bool parse_choice(const char *name, const char *text, const char *const *names, unsigned *value);
+bool parse_shard(const char *text, uint64_t *shard, uint64_t *shards);
+bool parse_time_scale(const char *text, double *scale);
+
+/* The folder of the worker and the shipped subjects, for g_free. It is found from this program's
+ * own, so an installation can be moved. */
+char *find_tools(void);
 
 typedef struct {
     bool is_oracle;

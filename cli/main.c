@@ -8,6 +8,7 @@ static const command commands[] = {
     {"devices", devices_command, "list the OpenCL devices"},
     {"check", check_command, "judge an implementation, or the driver under ours"},
     {"bench", bench_command, "time an implementation, and judge what it produced"},
+    {"grade", grade_command, "mark students' work in a sandbox"},
     {"report", report_command, "merge, compare or convert results"},
     {"dot", dot_command, "the dot product of two .npy vectors"},
     {"reduce", reduce_command, "reduce .npy values by runs of equal keys"},

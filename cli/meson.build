@@ -11,13 +11,21 @@ classay = executable(
   'devices.c',
   'dot.c',
   'equihash.c',
+  'grade.c',
+  'grade_class.c',
   'heat.c',
+  'interruption.c',
   'main.c',
   'reduce.c',
   'report.c',
   'reports.c',
   'run.c',
-  c_args: '-DTOOLS_FROM_BIN="@0@"'.format(bin_to_prefix / tools_dir),
+  c_args: [
+    '-DTOOLS_FROM_BIN="@0@"'.format(bin_to_prefix / tools_dir),
+    # These hold the solvers too, so a sandbox must not show them.
+    '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
+    '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+  ],
   dependencies: bench_dep,
   install: true,
 )

@@ -2,6 +2,7 @@
 
 #include "catalogue.h"
 #include "check.h"
+#include "interruption.h"
 #include "report/report.h"
 #include "reports.h"
 
@@ -17,35 +18,6 @@ typedef struct {
     reports wanted;
     size_t shown; /* cases */
 } run_options;
-
-static volatile sig_atomic_t interrupted;
-
-/* The first signal ends the run with its reports written, and a Ctrl-C a little later ends it at
- * once. `timeout` sends each of its signals twice. */
-static void note_interruption(int signal_number)
-{
-    static volatile sig_atomic_t first_second;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    if (!interrupted)
-        first_second = (sig_atomic_t)now.tv_sec;
-    else if (signal_number == SIGINT && now.tv_sec > first_second + 1)
-        _exit(128 + SIGINT);
-    interrupted = signal_number;
-}
-
-static void catch_interruptions(void)
-{
-    const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
-        struct sigaction action;
-        if (sigaction(signals[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
-            continue; /* as under nohup */
-        action.sa_handler = note_interruption;
-        action.sa_flags = SA_RESTART;
-        sigaction(signals[i], &action, NULL);
-    }
-}
 
 static void show_progress(const json_t *results, const char *next_id, void *user)
 {
@@ -68,42 +40,16 @@ static void show_progress(const json_t *results, const char *next_id, void *user
         fprintf(stderr, "[%zu/%lld] %.64s", done + 1, integer_field(results, "planned"), next_id);
 }
 
-/* The worker and the shipped subjects are found from here, so an installation can be moved. */
-static char *find_tools(void)
-{
-    g_autofree char *executable = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(executable ? executable : ".");
-    g_autofree char *in_build_tree =
-        g_canonicalize_filename("../conformance/classay-worker", folder);
-    return g_file_test(in_build_tree, G_FILE_TEST_EXISTS)
-               ? g_path_get_dirname(in_build_tree)
-               : g_canonicalize_filename(TOOLS_FROM_BIN, folder);
-}
-
-static bool parse_shard(run_options *options)
-{
-    g_auto(GStrv) parts = g_strsplit(options->shard, "/", 0);
-    if (g_strv_length(parts) != 2)
-        return !complain(EXIT_NOT_RUN, "--shard must be I/N, such as 1/4, not \"%s\"",
-                         options->shard);
-    return parse_count("the N of --shard I/N", parts[1], 1, UINT_MAX, &options->shards) &&
-           parse_count("the I of --shard I/N", parts[0], 1, options->shards, &options->shard_index);
-}
-
 static bool parse_values(run_options *options, selection *wanted, run_setup *setup)
 {
-    char *end = NULL;
-    if (options->time_scale)
-        setup->time_scale = g_ascii_strtod(options->time_scale, &end);
-    if (end && (*end || !(setup->time_scale > 0)))
-        return !complain(EXIT_NOT_RUN, "--time-scale must be a number above 0");
     if (options->variant && !g_utf8_validate(options->variant, -1, NULL))
         return !complain(EXIT_NOT_RUN, "--variant is not UTF-8");
     if (options->plugin && options->program)
         return !complain(EXIT_NOT_RUN, "--plugin and --program cannot be given together");
     return parse_choice("--level", options->level, level_names, &wanted->level) &&
            parse_count("--seed", options->seed, 0, INT64_MAX, &setup->seed) &&
-           (!options->shard || parse_shard(options));
+           parse_time_scale(options->time_scale, &setup->time_scale) &&
+           parse_shard(options->shard, &options->shard_index, &options->shards);
 }
 
 /* A baseline may well be about cases outside this run, but not about no case at all. */
@@ -243,7 +189,6 @@ int run_command(const run_kind *kind, char **arguments)
 
     reports_clear(&given.wanted);
     free_option_values(options);
-    if (interrupted && signal(interrupted, SIG_DFL) != SIG_ERR && fflush(stdout) == 0)
-        raise(interrupted); /* so that a shell loop around the command stops too */
+    pass_on_interruption();
     return status;
 }

@@ -11,17 +11,9 @@
 #define MOST_SLOWNESS 16.0
 enum { MOST_UNITS_COUNTED = 16 };
 
-static double total_bytes(const job *work)
-{
-    double bytes = 0;
-    for (size_t i = 0; i < MAX_ARRAYS; i++)
-        bytes += (double)work->arrays[i].bytes;
-    return bytes;
-}
-
 const char *lack_of_memory(const trial *plan, const classay_device *device, bool on_device)
 {
-    const double bytes = total_bytes(&plan->work);
+    const double bytes = job_bytes(&plan->work);
     const double with_scratch = 1.25 * bytes;
     for (size_t i = 0; i < MAX_ARRAYS && on_device; i++)
         if (plan->work.arrays[i].bytes > device->max_buffer_bytes ||
@@ -44,7 +36,7 @@ double time_limit(const trial *plan, const classay_device *device, bool is_first
     const double units = device && device->type & CL_DEVICE_TYPE_GPU
                              ? CLAMP(device->compute_units, 1, MOST_UNITS_COUNTED)
                              : 2;
-    return LEAST_SECONDS + building + total_bytes(&plan->work) / BYTES_PER_SECOND +
+    return LEAST_SECONDS + building + job_bytes(&plan->work) / BYTES_PER_SECOND +
            plan->operations / (OPERATIONS_PER_UNIT_SECOND * units);
 }
 

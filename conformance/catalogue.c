@@ -84,6 +84,13 @@ static GPtrArray *list_all(const selection *wanted, case_level level)
     return finish_list(&list);
 }
 
+GPtrArray *catalogue_expand(const char *pattern)
+{
+    id_list list = new_list();
+    expand(&list, pattern, true);
+    return finish_list(&list);
+}
+
 bool catalogue_has_match(const GPtrArray *ids, const char *glob)
 {
     for (size_t i = 0; i < ids->len; i++)

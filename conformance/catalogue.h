@@ -23,6 +23,9 @@ typedef struct {
 /* Gives the ids in an array that owns them. A glob that matches nothing is an error. */
 classay_status catalogue_select(const selection *wanted, GPtrArray **ids, classay_error *error);
 
+/* The choices of a pattern, in which each "{" must have a "}" after it. */
+GPtrArray *catalogue_expand(const char *pattern);
+
 bool catalogue_has_match(const GPtrArray *ids, const char *glob);
 
 /* Keeps part `shard` of `shards`, counted from 1. */

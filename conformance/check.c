@@ -51,19 +51,19 @@ static json_t *check_case(check_state *state, const char *id)
     if (result.status != PASS)
         json_object_del(record, "timing"); /* a wrong result gets no figure */
 
-    const case_status seen = result.status;
+    const verdict seen = result;
     baseline_apply(expected, &result);
     set_text_field(record, "status", status_names[result.status]);
     json_object_set_new(record, "seconds",
                         json_real((double)(g_get_monotonic_time() - start) * 1e-6));
     if (result.status == XFAIL)
-        set_text_field(record, "seen", status_names[seen]);
+        set_text_field(record, "seen", status_names[seen.status]);
     if (result.status != PASS)
         set_text_field(record, "message", result.message);
     if (result.status != PASS && result.status != SKIP)
         add_replay(&plan->run, &plan->diagnosis, id, record);
-    if (is_failure(result.status) && is_failure(seen))
-        diagnose(state->cases, &plan->run, &state->diagnosis, id, seen, record);
+    if (is_failure(result.status) && is_failure(seen.status))
+        diagnose(state->cases, &state->diagnosis, &seen, record);
     return g_steal_pointer(&record);
 }
 
@@ -89,9 +89,10 @@ static json_t *new_results(const runner *cases, const check_plan *plan)
 classay_status check_cases(const check_plan *plan, json_t **results, classay_error *error)
 {
     g_autoptr(GHashTable) timeouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    check_state state = {plan, NULL, plan->diagnosis, timeouts, {0}};
+    g_autoptr(runner) cases = runner_new(&plan->run);
+    check_state state = {plan, cases, plan->diagnosis, timeouts, {0}};
     state.diagnosis.exported = json_object();
-    classay_status status = runner_open(&plan->run, &state.cases, error);
+    classay_status status = runner_start(cases, error);
     if (status == CLASSAY_OK) {
         *results = new_results(state.cases, plan);
         for (size_t i = 0; i < plan->ids->len && !*plan->run.interrupted; i++) {
@@ -107,7 +108,6 @@ classay_status check_cases(const check_plan *plan, json_t **results, classay_err
     }
     if (state.misuse.status != CLASSAY_OK)
         status = (*error = state.misuse).status;
-    runner_close(state.cases);
     json_decref(state.diagnosis.exported);
     return status;
 }

@@ -22,10 +22,10 @@ void add_replay(const run_setup *setup, const diagnosis_setup *diagnosis, const 
     g_autoptr(GString) line = g_string_new(NULL);
     append_option(line, "classay check", id);
     g_string_append_printf(line, " --seed %" PRIu64, setup->seed);
-    if (setup->device)
-        g_string_append_printf(line, " --device %zu", setup->device_index);
-    else
+    if (!setup->device)
         g_string_append(line, " --device ref");
+    else if (!diagnosis->replays_elsewhere)
+        g_string_append_printf(line, " --device %zu", setup->device_index);
     append_option(line, " --plugin", setup->plugin);
     append_option(line, " --program", setup->program);
     append_option(line, " --vectors", strstr(id, "vector=") ? diagnosis->vectors_folder : NULL);
@@ -47,7 +47,7 @@ static void retry_unoptimised(runner *cases, const run_setup *setup, const char 
                                          : strchr(id, '@') ? ""
                                                            : "@",
                                          "optimise=0", NULL);
-    const case_status status = runner_attempt(cases, plain).status;
+    const case_status status = runner_attempt(cases, plain, NULL).status;
     if (!*setup->interrupted)
         set_text_field(record, "unoptimised", status_names[status]);
 }
@@ -68,26 +68,23 @@ static void add_export(runner *cases, const run_setup *setup, const diagnosis_se
     json_object_set(record, "exported", json_object_get(diagnosis->exported, id));
 }
 
-void diagnose(runner *cases, const run_setup *setup, diagnosis_setup *diagnosis, const char *id,
-              case_status status, json_t *record)
+void diagnose(runner *cases, diagnosis_setup *diagnosis, const verdict *failure, json_t *record)
 {
+    const run_setup *setup = runner_setup(cases);
+    const char *id = text_field(record, "id");
+    const case_status status = failure->status;
     if (status == FLAKY)
         return;
     const gint64 start = g_get_monotonic_time();
-    g_autofree char *smaller = NULL;
-    verdict smallest;
     if (diagnosis->seconds_left > 0 || status != TIMEOUT)
         retry_unoptimised(cases, setup, id, record);
     if (diagnosis->seconds_left > 0 && status != TIMEOUT)
-        smaller = shrink_failure(
-            cases, id, status,
-            MIN(diagnosis->seconds_left, SECONDS_FOR_ONE_SHRINK * setup->time_scale), &smallest);
+        shrink_failure(cases, failure,
+                       MIN(diagnosis->seconds_left, SECONDS_FOR_ONE_SHRINK * setup->time_scale),
+                       record);
     diagnosis->seconds_left -= (double)(g_get_monotonic_time() - start) * 1e-6;
-    if (smaller) {
-        set_text_field(record, "smallest", smaller);
-        set_text_field(record, "smallest_message", smallest.message);
-    }
 
+    const char *smaller = text_field(record, "smallest");
     if (diagnosis->export_folder && !*setup->interrupted)
-        add_export(cases, setup, diagnosis, smaller ? smaller : id, record);
+        add_export(cases, setup, diagnosis, *smaller ? smaller : id, record);
 }

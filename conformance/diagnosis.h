@@ -9,6 +9,7 @@ typedef struct {
     json_t *exported;          /* the folders so far, by id: failures often shrink to one case */
     const char *export_folder; /* or NULL */
     const char *vectors_folder; /* for the replay lines */
+    bool replays_elsewhere;     /* so they name no device */
 } diagnosis_setup;
 
 /* Adds the command that replays a case to its record. */
@@ -16,7 +17,6 @@ void add_replay(const run_setup *setup, const diagnosis_setup *diagnosis, const 
                 json_t *record);
 
 /* Adds a smaller failing case, how a built-in subject does without optimisation, and the export. */
-void diagnose(runner *cases, const run_setup *setup, diagnosis_setup *diagnosis, const char *id,
-              case_status status, json_t *record);
+void diagnose(runner *cases, diagnosis_setup *diagnosis, const verdict *failure, json_t *record);
 
 #endif

@@ -60,15 +60,14 @@ classay_status read_json_file(const char *path, json_t **document, classay_error
     return status == CLASSAY_OK ? parse_json(text, path, document, error) : status;
 }
 
-/* Follows links, as far as the path exists. */
-static char *resolve(const char *path)
+char *resolve_path(const char *path)
 {
     g_autofree char *directory = g_path_get_dirname(path);
     g_autofree char *name = g_path_get_basename(path);
     char *whole = realpath(path, NULL);
     char *parent = realpath(directory, NULL);
-    char *resolved =
-        whole || !parent ? g_strdup(whole ? whole : path) : g_build_filename(parent, name, NULL);
+    char *resolved = whole || !parent ? g_canonicalize_filename(whole ? whole : path, NULL)
+                                      : g_build_filename(parent, name, NULL);
     free(whole);
     free(parent);
     return resolved;
@@ -88,7 +87,7 @@ classay_status output_open(output_file *file, const char *path, classay_error *e
         file->stream = fopen(path, "wbe");
     } else if (*path && (!exists || access(path, W_OK) == 0)) {
         /* The draft lies beside the file that a link leads to, and takes its permissions. */
-        file->path = resolve(path);
+        file->path = resolve_path(path);
         g_autofree char *directory = g_path_get_dirname(file->path);
         char *draft = g_build_filename(directory, ".classay-XXXXXX", NULL);
         const int descriptor =
@@ -143,6 +142,11 @@ classay_status output_publish(output_file *file, classay_error *error)
         return io_failure("write", file->path, error);
     g_clear_pointer(&file->draft, g_free);
     return CLASSAY_OK;
+}
+
+classay_status make_folder(const char *path, int mode, classay_error *error)
+{
+    return g_mkdir_with_parents(path, mode) == 0 ? CLASSAY_OK : io_failure("make", path, error);
 }
 
 void output_clear(output_file *file)

@@ -38,6 +38,12 @@ classay_status check_not_an_input(const char *output, const char *input, classay
 classay_status output_close(output_file *file, classay_error *error);
 classay_status output_publish(output_file *file, classay_error *error);
 
+/* Makes a folder and its parents. */
+classay_status make_folder(const char *path, int mode, classay_error *error);
+
+/* The absolute path, with links followed as far as it exists. For g_free. */
+char *resolve_path(const char *path);
+
 /* Removes a draft that was not published. Accepts a file that is all zeros. */
 void output_clear(output_file *file);
 

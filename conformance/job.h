@@ -47,6 +47,14 @@ typedef struct {
     job_array arrays[MAX_ARRAYS];
 } job;
 
+static inline double job_bytes(const job *work)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < MAX_ARRAYS; i++)
+        bytes += (double)work->arrays[i].bytes;
+    return bytes;
+}
+
 enum { DEVICE_FORM = 1, HOST_FORM = 2 };
 
 static inline bool runs_on_device(const job *work, unsigned forms)
@@ -73,13 +81,23 @@ typedef struct {
     unsigned forms[ALGORITHM_COUNT];
 } greeting;
 
+/* A few bytes of one array. */
+typedef struct {
+    uint64_t array, start, length;
+    unsigned char bytes[32];
+} sample;
+enum { MOST_SAMPLES_SENT = 8 };
+
 typedef struct {
     enum {
         LOAD,  /* the bytes of every array follow the request */
         RUN,   /* calls the subject `calls` times */
         FETCH, /* the bytes of every array come before the answer */
+        POKE,  /* writes the samples into the arrays */
+        PEEK,  /* the samples, read from the arrays, come before the answer */
     } kind;
     uint64_t calls;
+    sample samples[MOST_SAMPLES_SENT];
     job work;
 } request;
 

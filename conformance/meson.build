@@ -1,5 +1,7 @@
 glib = dependency('glib-2.0', version: '>= 2.68', include_type: 'system')
 jansson = dependency('jansson', version: '>= 2.13', include_type: 'system')
+libseccomp = dependency('libseccomp', version: '>= 2.5', include_type: 'system')
+libdl = cc.find_library('dl', required: false)
 libpng = dependency('libpng', version: '>= 1.6.29', include_type: 'system')
 
 # The tools, unlike the two libraries, use POSIX.
@@ -24,26 +26,61 @@ conformance_library = static_library(
   'shrink.c',
   'sum_bound.c',
   'text.c',
+  'tool.c',
+  'transcript.c',
   'trial.c',
+  'trial_store.c',
   'verdict.c',
   'worker_process.c',
+  'dot/dot_explain.c',
   'dot/dot_inputs.c',
   'dot/dot_judge.c',
   'equihash/equihash_inputs.c',
   'equihash/equihash_judge.c',
   'equihash/vectors.c',
   'export/export.c',
+  'grade/assignment.c',
+  'grade/build.c',
+  'grade/cases.c',
+  'grade/causes.c',
+  'grade/class.c',
+  'grade/gradebook.c',
+  'grade/handouts.c',
+  'grade/kernel_probe.c',
+  'grade/mark.c',
+  'grade/marking.c',
+  'grade/oclgrind.c',
+  'grade/patience.c',
+  'grade/rubric.c',
+  'grade/rubric_cases.c',
+  'grade/settings.c',
+  'grade/speed.c',
+  'grade/stopwatch.c',
+  'grade/submission.c',
+  'grade/triage.c',
+  'grade/views/grade_wording.c',
+  'grade/views/gradescope.c',
+  'grade/views/mark_page.c',
+  'grade/views/mark_text.c',
+  'grade/views/overview.c',
+  'grade/views/student_view.c',
+  'grade/views/tables.c',
+  'grade/views/views.c',
+  'heat/heat_explain.c',
   'heat/heat_inputs.c',
   'heat/heat_judge.c',
   'heat/heat_picture.c',
+  'reduce/reduce_explain.c',
   'reduce/reduce_inputs.c',
   'reduce/reduce_judge.c',
   'report/combine.c',
   'report/html.c',
-  'report/json.c',
   'report/junit.c',
+  'report/report.c',
   'report/terminal.c',
   'report/wording.c',
+  'sandbox/bubblewrap.c',
+  'sandbox/sandbox.c',
   embed.process(
     '../data/equihash.json',
     'dot/dot.cases',
@@ -62,19 +99,20 @@ conformance_dep = declare_dependency(
 )
 
 tools_dir = get_option('libexecdir') / 'classay'
-tools = []
+built = {}
 foreach name, extra : {'classay-worker': [], 'classay-recorder': ['worker/recorder.c']}
-  tools += executable(
+  worker = executable(
     name,
     'worker/arrays.c',
     'worker/calls.c',
     'worker/main.c',
     'worker/run.c',
     extra,
-    dependencies: [plugin_dep, dependency('threads'), cc.find_library('dl', required: false)],
+    dependencies: [plugin_dep, dependency('threads'), libdl],
     install: true,
     install_dir: tools_dir,
   )
+  built += {name: worker}
 endforeach
 
 # The subjects' functions have fixed parameters, not all of which each one needs.
@@ -92,6 +130,7 @@ subjects = {
       'subjects/textbook/textbook_reduce.c',
       embed.process(
         'subjects/textbook/textbook_dot.cl',
+        'subjects/textbook/leaves.cl',
         'subjects/textbook/textbook_equihash.cl',
         'subjects/textbook/textbook_heat.cl',
         'subjects/textbook/textbook_reduce.cl',
@@ -117,7 +156,7 @@ if add_languages('cpp', required: with_peers, native: false)
 endif
 
 foreach name, subject : subjects
-  tools += shared_module(
+  module = shared_module(
     name,
     subject[0],
     name_prefix: '',
@@ -129,6 +168,38 @@ foreach name, subject : subjects
     install: true,
     install_dir: tools_dir,
   )
+  built += {name: module}
+endforeach
+
+keeper = executable(
+  'classay-keeper',
+  'sandbox/keeper/confine.c',
+  'sandbox/keeper/main.c',
+  'sandbox/keeper/usage.c',
+  dependencies: [glib, libseccomp, posix],
+)
+
+# This is loaded into programs that have no sanitizer's runtime.
+meter = shared_module(
+  'meter',
+  'sandbox/meter.c',
+  name_prefix: '',
+  override_options: 'b_sanitize=none',
+  dependencies: [classay_dep.partial_dependency(compile_args: true, includes: true), libdl, posix],
+)
+
+tools = [
+  custom_target(
+    output: 'grading',
+    input: [keeper, meter, built['classay-worker'], built['program']],
+    command: [find_program('grade/gather'), meson.project_source_root(), '@OUTPUT@', '@INPUT@'],
+    build_always_stale: true,
+    install: true,
+    install_dir: tools_dir,
+  ),
+]
+foreach name, target : built
+  tools += target
 endforeach
 
 install_subdir('include/classay', install_dir: get_option('includedir'))

@@ -5,8 +5,9 @@
 
 void set_text_field(json_t *object, const char *key, const char *text)
 {
-    g_autofree char *safe = printable(text);
-    json_object_set_new(object, key, json_string(safe));
+    g_autofree char *safe = text ? printable(text) : NULL;
+    if (safe)
+        json_object_set_new(object, key, json_string(safe));
 }
 
 const char *text_field(const json_t *object, const char *key)
@@ -66,7 +67,7 @@ const char *record_observed(const json_t *record)
     return status == XPASS ? "pass" : text_field(record, status == XFAIL ? "seen" : "status");
 }
 
-static void make_printable(json_t *value)
+void make_printable(json_t *value)
 {
     const char *key;
     json_t *member;

@@ -19,7 +19,10 @@ classay_status results_parse(const char *text, const char *path, json_t **result
 
 classay_status results_read(const char *path, json_t **results, classay_error *error);
 
-/* Stores any bytes as printable text. */
+/* Applies printable() to every string in a document from outside. */
+void make_printable(json_t *value);
+
+/* Stores any bytes as printable text. NULL stores nothing. */
 void set_text_field(json_t *object, const char *key, const char *text);
 const char *text_field(const json_t *object, const char *key);   /* "" if there is none */
 json_int_t integer_field(const json_t *object, const char *key); /* these two give 0 */

@@ -3,9 +3,11 @@
 #include "algorithm.h"
 #include "allowance.h"
 #include "results.h"
+#include "text.h"
 
 #define START_SECONDS 60.0
-enum { MOST_PICTURES = 24 };
+#define MOST_OPERATIONS_EXPLAINED 1e8 /* finding a cause may run the oracle again */
+enum { MOST_PICTURES = 24, KEPT_OUTPUT_BYTES = 4096 };
 
 struct runner {
     run_setup setup;
@@ -16,11 +18,11 @@ struct runner {
 
     worker_process worker;
     char *worker_variant;
-    bool worker_is_out_of_order;
+    bool worker_is_out_of_order, worker_has_erred;
     GHashTable *built; /* the kinds of case that this worker has run, and so compiled */
 
-    trial current;
-    char *filled_for; /* the id up to "@", so that variants share one input and one oracle run */
+    trial_store own_store;
+    trial *current;
 };
 
 static char *shipped_module(const run_setup *setup, const char *name, size_t length)
@@ -46,18 +48,24 @@ static char *find_module(const run_setup *setup, const char *variant, const char
     return shipped_module(setup, name, strlen(name));
 }
 
+static double allowed_seconds(const runner *self, double usual)
+{
+    return self->setup.time_scale * (self->setup.seconds > 0 ? self->setup.seconds : usual);
+}
+
 static bool start_worker(runner *self, const char *variant, bool out_of_order, verdict *result)
 {
     const run_setup *setup = &self->setup;
-    if (self->worker.pid && strcmp(self->worker_variant, variant) == 0 &&
+    if (self->worker.is_running && strcmp(self->worker_variant, variant) == 0 &&
         self->worker_is_out_of_order == out_of_order)
         return true;
     worker_stop(&self->worker, true);
-    g_string_truncate(self->worker.printed, 0);
+    transcript_forget(&self->worker.printed);
     g_hash_table_remove_all(self->built);
     g_free(self->worker_variant);
     self->worker_variant = g_strdup(variant);
     self->worker_is_out_of_order = out_of_order;
+    self->worker_has_erred = false;
 
     const char *subject_variant;
     g_autofree char *module = find_module(setup, variant, &subject_variant);
@@ -66,12 +74,13 @@ static bool start_worker(runner *self, const char *variant, bool out_of_order, v
     char device[24] = "ref";
     if (setup->device)
         g_snprintf(device, sizeof device, "%zu", setup->device_index);
-    self->worker.seconds = START_SECONDS * setup->time_scale;
-    if (!worker_start(&self->worker,
-                      (const char *[]){executable, module, device,
-                                       out_of_order ? "unordered" : "ordered", subject_variant,
-                                       self->recording_folder, NULL},
-                      result))
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    add_words(builder, setup->wrapper);
+    ADD_WORDS(builder, executable, module, device, out_of_order ? "unordered" : "ordered",
+              subject_variant, self->recording_folder);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    self->worker.seconds = allowed_seconds(self, START_SECONDS);
+    if (!worker_start(&self->worker, (const char *const *)words, result))
         return false;
 
     /* Once a device is lost, its index may lead to another. */
@@ -82,31 +91,52 @@ static bool start_worker(runner *self, const char *variant, bool out_of_order, v
     return false;
 }
 
-classay_status runner_open(const run_setup *setup, runner **self, classay_error *error)
+runner *runner_new(const run_setup *setup)
 {
-    *self = g_new0(runner, 1);
-    (*self)->setup = *setup;
-    (*self)->slowness = 1;
-    (*self)->built = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    worker_process *worker = &(*self)->worker;
-    *worker = (worker_process){.printed = g_string_new(NULL), .interrupted = setup->interrupted};
+    runner *self = g_new0(runner, 1);
+    self->setup = *setup;
+    self->slowness = 1;
+    self->built = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->own_store = trial_store_new(setup->vectors, 0);
+    if (!setup->store)
+        self->setup.store = &self->own_store;
+    const uint64_t most_output =
+        setup->box ? setup->box->setup.limits.output_mib << 20 : UINT64_MAX;
+    self->worker = (worker_process){.box = setup->box,
+                                    .printed = transcript_new(KEPT_OUTPUT_BYTES, most_output),
+                                    .interrupted = setup->interrupted};
+    return self;
+}
+
+classay_status runner_start(runner *self, classay_error *error)
+{
+    const GString *printed = self->worker.printed.text;
     verdict result = {0};
-    if (!start_worker(*self, setup->variant ? setup->variant : "", false, &result))
+    if (!start_worker(self, self->setup.variant ? self->setup.variant : "", false, &result))
         return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE, "the subject did not start: %s%s%s",
-                            result.message, worker->printed->len ? "\n" : "", worker->printed->str);
-    g_strlcpy((*self)->subject_name, worker->hello.name, sizeof(*self)->subject_name);
+                            result.message, printed->len ? "\n" : "", printed->str);
+    g_strlcpy(self->subject_name, self->worker.hello.name, sizeof self->subject_name);
     return CLASSAY_OK;
 }
 
 void runner_close(runner *self)
 {
     worker_stop(&self->worker, true);
-    g_string_free(self->worker.printed, TRUE);
+    transcript_clear(&self->worker.printed);
     g_hash_table_unref(self->built);
-    trial_clear(&self->current);
+    trial_store_clear(&self->own_store);
     g_free(self->worker_variant);
-    g_free(self->filled_for);
     g_free(self);
+}
+
+void runner_rest(runner *self)
+{
+    worker_stop(&self->worker, true);
+}
+
+run_setup *runner_setup(runner *self)
+{
+    return &self->setup;
 }
 
 const char *runner_subject_name(const runner *self)
@@ -121,7 +151,10 @@ static bool can_run(const runner *self, const trial *plan, verdict *result)
     const unsigned forms = self->worker.hello.forms[plan->work.algorithm];
     const char *lack = lack_of_memory(plan, device, device && runs_on_device(&plan->work, forms));
     if (!forms)
-        verdict_set(result, SKIP, "the subject has no %s", algorithms[plan->work.algorithm].name);
+        result->is_declined = verdict_set(result, SKIP, "the subject has no %s",
+                                          algorithms[plan->work.algorithm].name);
+    else if (self->setup.program && plan->unfit_for_programs)
+        verdict_set(result, SKIP, "%s", plan->unfit_for_programs);
     else if (lack)
         verdict_set(result, SKIP, "%s", lack);
     return result->status == PASS;
@@ -137,28 +170,18 @@ static leeway leeway_of(const runner *self)
 
 static bool fill(runner *self, const char *id, unsigned refill, verdict *result)
 {
-    g_autofree char *name = g_strdup_printf("%.*s#%u", (int)strcspn(id, "@"), id, refill);
-    if (g_strcmp0(name, self->filled_for) == 0)
-        return true;
-    g_clear_pointer(&self->filled_for, g_free);
-    trial_clear(&self->current);
-    random_source source = random_from(self->setup.seed, name);
     classay_error error;
-    if (trial_plan(&self->current, id, self->setup.vectors, &error) != CLASSAY_OK ||
-        trial_fill(&self->current, &source, &error) != CLASSAY_OK) {
+    if (trial_store_get(self->setup.store, id, self->setup.seed, refill, &self->current, &error) !=
+        CLASSAY_OK)
         verdict_set(result, SKIP, "%s", error.message);
-        return false;
-    }
-    self->filled_for = g_steal_pointer(&name);
-    return true;
+    return result->status == PASS;
 }
 
-static bool call_once(worker_process *worker, const trial *prepared, json_t *record,
-                      verdict *result)
+static bool call_once(worker_process *worker, trial *prepared, json_t *record, verdict *result)
 {
-    (void)prepared;
     (void)record;
-    return worker_call(worker, 1, &(double){0}, result);
+    return worker_send(worker, prepared, result) && worker_call(worker, 1, &(double){0}, result) &&
+           worker_receive(worker, prepared, result);
 }
 
 /* Keeps the first run's outputs, and holds the later ones to them. */
@@ -174,30 +197,33 @@ static void check_same_bits(const trial *prepared, void *first[MAX_ARRAYS], verd
     }
 }
 
-static void add_picture(runner *self, json_t *record)
+static void add_explanation(runner *self, json_t *record)
 {
-    const algorithm *row = &algorithms[self->current.work.algorithm];
-    if (!record || !row->picture || json_object_get(record, "picture") ||
-        self->pictures++ >= MOST_PICTURES)
-        return;
-    g_autofree char *picture = row->picture(&self->current);
-    if (picture)
-        set_text_field(record, "picture", picture);
+    const algorithm *row = &algorithms[self->current->work.algorithm];
+    g_autofree char *cause = self->current->operations <= MOST_OPERATIONS_EXPLAINED
+                                 ? row->explain(self->current, leeway_of(self))
+                                 : NULL;
+    g_autofree char *values = row->show ? row->show(self->current) : NULL;
+    const bool wants_picture =
+        row->picture && !json_object_get(record, "picture") && self->pictures++ < MOST_PICTURES;
+    g_autofree char *picture = wants_picture ? row->picture(self->current) : NULL;
+    set_text_field(record, "cause", cause);
+    set_text_field(record, "values", values);
+    set_text_field(record, "picture", picture);
 }
 
 static void run_repeats(runner *self, json_t *record, verdict *result)
 {
-    trial *prepared = &self->current;
+    trial *prepared = self->current;
     exercise_function *exercise = record && self->setup.exercise ? self->setup.exercise : call_once;
     void *first_outputs[MAX_ARRAYS] = {0};
     for (unsigned repeat = 0; repeat < prepared->repeats && result->status == PASS; repeat++) {
         trial_poison_outputs(prepared);
-        if (worker_send(&self->worker, prepared, result) &&
-            exercise(&self->worker, prepared, record, result) &&
-            worker_receive(&self->worker, prepared, result)) {
+        if (exercise(&self->worker, prepared, record, result)) {
             trial_judge(prepared, leeway_of(self), result);
-            if (result->status == FAIL)
-                add_picture(self, record);
+            result->is_wrong_output = result->status == FAIL;
+            if (result->is_wrong_output && record)
+                add_explanation(self, record);
         }
         if (prepared->repeats > 1 && result->status == PASS &&
             self->worker.hello.claims & CLASSAY_REPEATABLE)
@@ -207,7 +233,7 @@ static void run_repeats(runner *self, json_t *record, verdict *result)
         g_free(first_outputs[i]);
 }
 
-/* A worker that has failed is not used again. */
+/* As a rule, a worker that has failed is not used again. */
 static verdict attempt(runner *self, const char *id, json_t *record, bool *was_fresh)
 {
     verdict result = {0};
@@ -223,40 +249,53 @@ static verdict attempt(runner *self, const char *id, json_t *record, bool *was_f
         *was_fresh = g_hash_table_size(self->built) == 0;
         char *flavour = g_strndup(id, (size_t)(strchr(strchr(id, '/') + 1, '/') - id));
         const bool is_new = g_hash_table_add(self->built, flavour);
-        self->worker.seconds = self->setup.time_scale * self->slowness *
-                               time_limit(&plan, self->setup.device, is_new || self->setup.program);
+        self->worker.seconds =
+            allowed_seconds(self, self->slowness * time_limit(&plan, self->setup.device,
+                                                              is_new || self->setup.program));
         self->worker.longest_call = 0;
     }
-    for (unsigned refill = 0; result.status == PASS && refill < plan.refills; refill++)
+    for (unsigned refill = 0; result.status == PASS && refill < plan.refills; refill++) {
         if (fill(self, id, refill, &result))
             run_repeats(self, record, &result);
+        if (result.is_wrong_output && refill > 0 && record)
+            set_text_field(record, "cause",
+                           "right for one input, but not for the next in the same buffers: "
+                           "something from the earlier call is used again");
+    }
     if (result.status == PASS)
         self->slowness = slowness_after(self->slowness, self->worker.longest_call,
                                         self->worker.seconds / self->slowness);
-    if (self->setup.expects_silence && self->worker.printed->len > 0 && !is_failure(result.status))
+    if (self->setup.expects_silence && self->worker.printed.text->len > 0 &&
+        !is_failure(result.status))
         result.found.needs_the_suite =
             verdict_set(&result, FAIL, "the subject or its driver printed something");
-    if (is_failure(result.status))
+    if (is_failure(result.status) && !(result.is_wrong_output && self->setup.keeps_wrong_workers))
         worker_stop(&self->worker, false);
-    if (is_failure(result.status) && record && self->worker.printed->len > 0)
-        set_text_field(record, "output", self->worker.printed->str);
-    g_string_truncate(self->worker.printed, 0);
+    if (is_failure(result.status) && record && self->worker.printed.text->len > 0)
+        set_text_field(record, "output", self->worker.printed.text->str);
+    transcript_forget(&self->worker.printed);
+    self->worker_has_erred |= result.is_wrong_output;
     return result;
 }
 
-verdict runner_attempt(runner *self, const char *id)
+verdict runner_attempt(runner *self, const char *id, json_t *record)
 {
-    return attempt(self, id, NULL, &(bool){0});
+    /* A wrong output may have come with stray writes, for which the next case is not to blame. */
+    const bool is_suspect = self->worker.is_running && self->worker_has_erred;
+    const verdict first = attempt(self, id, record, &(bool){0});
+    return is_suspect && first.status == CRASH && !first.is_overrun
+               ? attempt(self, id, record, &(bool){0})
+               : first;
 }
 
 verdict runner_record(runner *self, const char *id, const char *folder, const trial **judged)
 {
     worker_stop(&self->worker, true);
     self->recording_folder = folder;
-    const verdict result = runner_attempt(self, id);
+    const verdict result = runner_attempt(self, id, NULL);
     self->recording_folder = NULL;
     worker_stop(&self->worker, true);
-    *judged = &self->current;
+    *judged = self->current;
     return result;
 }
 
@@ -267,6 +306,7 @@ verdict runner_judge(runner *self, const char *id, json_t *record)
     /* A fresh worker's hang is already this case's own, and would be slow to see twice. */
     if (!is_failure(first.status) || (first.status == TIMEOUT && was_fresh))
         return first;
+    runner_rest(self);
     verdict second = attempt(self, id, record, &was_fresh);
     if (second.status == SKIP)
         return first;

@@ -2,12 +2,14 @@
 #ifndef CLASSAY_RUNNER_H
 #define CLASSAY_RUNNER_H
 
+#include "trial_store.h"
 #include "worker_process.h"
 
 #include <jansson.h>
 
-/* Calls the subject on a trial that the worker holds. It may add to the case's record. */
-typedef bool exercise_function(worker_process *worker, const trial *prepared, json_t *record,
+/* Sends a trial to the worker, has the subject called, and takes the outputs back. It may add to
+ * the case's record. */
+typedef bool exercise_function(worker_process *worker, trial *prepared, json_t *record,
                                verdict *result);
 
 typedef struct {
@@ -22,13 +24,29 @@ typedef struct {
     const equihash_vectors *vectors;
     exercise_function *exercise; /* NULL calls it once */
     const volatile sig_atomic_t *interrupted;
+
+    /* For grading. Each may be left out. */
+    sandbox *box;               /* the paths above are then as seen from inside */
+    const char *const *wrapper; /* the words before the worker's own */
+    double seconds;             /* one time limit in place of each case's own */
+    trial_store *store;
+    bool keeps_wrong_workers; /* one that only gave a wrong output goes on, which saves a start */
 } run_setup;
 
 typedef struct runner runner;
 
-/* Fails if the subject cannot be started at all. Close the runner either way. */
-classay_status runner_open(const run_setup *setup, runner **self, classay_error *error);
+runner *runner_new(const run_setup *setup);
 void runner_close(runner *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(runner, runner_close)
+
+/* Starts the first worker ahead of any case. Fails if the subject cannot be started at all. */
+classay_status runner_start(runner *self, classay_error *error);
+
+/* Ends the worker, so that its sandbox is free for another command. The next case starts one. */
+void runner_rest(runner *self);
+
+/* The seed, the exercise and the time limit may be changed between cases. */
+run_setup *runner_setup(runner *self);
 
 const char *runner_subject_name(const runner *self);
 
@@ -37,7 +55,7 @@ const char *runner_subject_name(const runner *self);
 verdict runner_judge(runner *self, const char *id, json_t *record);
 
 /* One try, with no second. */
-verdict runner_attempt(runner *self, const char *id);
+verdict runner_attempt(runner *self, const char *id, json_t *record);
 
 /* One try in a fresh worker that records its OpenCL calls in a folder. The trial, which the
  * verdict's evidence points into, lasts until the next case. */

@@ -1,5 +1,7 @@
 #include "shrink.h"
 
+#include "results.h"
+
 #include <inttypes.h>
 
 static const char *const size_keys[] = {"nonces", "steps", "n",     "runs", "w",
@@ -7,7 +9,7 @@ static const char *const size_keys[] = {"nonces", "steps", "n",     "runs", "w",
 
 typedef struct {
     runner *cases;
-    case_status status;
+    const verdict *original;
     gint64 deadline;
     char *prefix;        /* up to the settings */
     const char *variant; /* with its "@" */
@@ -24,6 +26,11 @@ static char *current_id(const search *state)
     return g_string_free(g_string_append(id, state->variant), FALSE);
 }
 
+static bool fails_alike(verdict seen, const verdict *original)
+{
+    return seen.status == original->status && seen.is_wrong_output == original->is_wrong_output;
+}
+
 /* Takes the replacement, and keeps it if the case then still fails. */
 static bool try_setting(search *state, char **setting, char *replacement)
 {
@@ -31,7 +38,7 @@ static bool try_setting(search *state, char **setting, char *replacement)
     *setting = replacement;
     g_autofree char *id = current_id(state);
     const bool fails = g_get_monotonic_time() < state->deadline &&
-                       runner_attempt(state->cases, id).status == state->status;
+                       fails_alike(runner_attempt(state->cases, id, NULL), state->original);
     g_free(fails ? old : replacement);
     *setting = fails ? replacement : old;
     return fails;
@@ -68,15 +75,15 @@ static bool has_key(const char *setting, const char *key)
     return g_str_has_prefix(setting, key) && setting[strlen(key)] == '=';
 }
 
-char *shrink_failure(runner *cases, const char *id, case_status status, double seconds,
-                     verdict *smallest)
+void shrink_failure(runner *cases, const verdict *original, double seconds, json_t *record)
 {
+    const char *id = text_field(record, "id");
     const char *settings = strchr(strchr(id, '/') + 1, '/') + 1;
     g_autofree char *prefix = g_strndup(id, (size_t)(settings - id));
     g_autofree char *joined = g_strndup(settings, strcspn(settings, "@"));
     g_auto(GStrv) split = g_strsplit(joined, ",", 0);
     search state = {cases,
-                    status,
+                    original,
                     g_get_monotonic_time() + (gint64)(seconds * 1e6),
                     prefix,
                     settings + strlen(joined),
@@ -95,7 +102,12 @@ char *shrink_failure(runner *cases, const char *id, case_status status, double s
     /* The search reuses workers, so what it found must fail in a fresh one too. */
     g_autofree char *found = current_id(&state);
     if (strcmp(found, id) == 0)
-        return NULL;
-    *smallest = runner_judge(cases, found, NULL);
-    return smallest->status == status ? g_steal_pointer(&found) : NULL;
+        return;
+    json_auto_t *details = json_object();
+    const verdict smallest = runner_judge(cases, found, details);
+    if (!fails_alike(smallest, original))
+        return;
+    set_text_field(record, "smallest", found);
+    set_text_field(record, "smallest_message", smallest.message);
+    json_object_set(record, "smallest_values", json_object_get(details, "values"));
 }

@@ -3,9 +3,8 @@
 
 #include "runner.h"
 
-/* Looks for a simpler and smaller case that fails with the same status, for at most `seconds`.
- * Returns its id, for g_free, and its verdict; or NULL if it finds none. */
-char *shrink_failure(runner *cases, const char *id, case_status status, double seconds,
-                     verdict *smallest);
+/* Looks for a simpler and smaller case that fails in the same way as the record's, for at most
+ * `seconds`. What it finds goes into the record. */
+void shrink_failure(runner *cases, const verdict *original, double seconds, json_t *record);
 
 #endif

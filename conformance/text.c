@@ -24,6 +24,15 @@ number_text format_element(classay_type type, const void *array, size_t index)
     return out;
 }
 
+void append_elements(GString *text, const char *label, classay_type type, const void *array,
+                     size_t count)
+{
+    g_string_append_printf(text, "%-20s", label);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(text, " %s", format_element(type, array, i).text);
+    g_string_append_c(text, '\n');
+}
+
 unsigned index_of_name(const char *word, const char *const *names)
 {
     unsigned index = 0;
@@ -38,6 +47,12 @@ char *list_names(const char *const *names)
     for (; *names; names++)
         g_string_append_printf(list, " %s", *names);
     return g_string_free(list, FALSE);
+}
+
+void add_words(GStrvBuilder *words, const char *const *list)
+{
+    for (; list && *list; list++)
+        g_strv_builder_add(words, *list);
 }
 
 bool read_finite_float(const char *text, float *value)

@@ -15,9 +15,17 @@ typedef struct {
 /* A real has enough digits to be read back to the same bits. */
 number_text format_element(classay_type type, const void *array, size_t index);
 
+/* Adds a line: the label, and `count` elements. */
+void append_elements(GString *text, const char *label, classay_type type, const void *array,
+                     size_t count);
+
 /* Where a word is in a list that ends in NULL, or the list's length if it is not there. */
 unsigned index_of_name(const char *word, const char *const *names);
 char *list_names(const char *const *names); /* with a space before each, for g_free */
+
+/* Adds the words up to the first NULL. The list itself may be NULL. */
+void add_words(GStrvBuilder *words, const char *const *list);
+#define ADD_WORDS(words, ...) add_words(words, (const char *[]){__VA_ARGS__, NULL})
 
 /* Whether the text is wholly a finite number. It is read as a double and then rounded, as the
  * coursework does, which strtof would not always match. */

@@ -30,9 +30,8 @@ classay_status trial_plan(trial *self, const char *text, const equihash_vectors 
     *self = (trial){0};
     case_id id;
     case_id_parse(&id, text);
-    const char *names[ALGORITHM_COUNT + 1] = {0};
-    for (size_t i = 0; i < ALGORITHM_COUNT; i++)
-        names[i] = algorithms[i].name;
+    const char *names[ALGORITHM_COUNT + 1];
+    list_algorithms(names);
     self->work.algorithm = case_name(&id, id.algorithm, names);
     algorithms[self->work.algorithm].plan(self, &id, vectors);
 

@@ -20,9 +20,11 @@ typedef struct {
         uint64_t run_length;
         const equihash_vector *vector;
     } recipe;
-    double operations;   /* roughly; time limits scale with it */
-    double amount;       /* what a benchmark's rate counts, in the algorithm's unit */
-    double oracle_bytes; /* the most memory that the oracle takes */
+    double operations;              /* roughly; time limits scale with it */
+    double amount;                  /* what a benchmark's rate counts, in the algorithm's unit */
+    double oracle_bytes;            /* the most memory that the oracle takes */
+    const char *unfit_for_programs; /* why a step_world program cannot be given it, or NULL */
+    bool has_no_bound;              /* so only a bit-exact subject can be judged */
 
     char *arrays[MAX_ARRAYS];   /* with their guard zones; the outputs are the subject's latest */
     void *expected[MAX_ARRAYS]; /* room for what the oracle gives for each output */

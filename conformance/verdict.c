@@ -4,6 +4,7 @@
 #include "text.h"
 
 #include <math.h>
+#include <sys/wait.h>
 
 const char *const status_names[] = {"pass", "fail",  "crash", "timeout", "flaky",
                                     "skip", "xfail", "xpass", NULL};
@@ -19,6 +20,15 @@ bool verdict_set(verdict *result, case_status status, const char *format, ...)
     va_end(arguments);
     g_strchomp(result->message);
     return true;
+}
+
+void verdict_ended(verdict *result, int outcome)
+{
+    if (WIFSIGNALED(outcome))
+        verdict_set(result, CRASH, "ended by signal %d (%s)", WTERMSIG(outcome),
+                    g_strsignal(WTERMSIG(outcome)));
+    else
+        verdict_set(result, CRASH, "exited with status %d", WEXITSTATUS(outcome));
 }
 
 bool is_poison(const void *array, size_t index, size_t element_size)

@@ -36,11 +36,17 @@ typedef struct {
     case_status status;
     char message[2304];
     evidence found;
-    bool is_misuse; /* there is no such subject or variant, which is not the subject's fault */
+    bool is_misuse;   /* there is no such subject or variant, which is not the subject's fault */
+    bool is_overrun;  /* the subject was stopped at a limit */
+    bool is_declined; /* a skip that the subject asked for */
+    bool is_wrong_output; /* as opposed to an error that the subject reported */
 } verdict;
 
 /* The first failure stands; it also replaces a skip. Returns whether this one was taken. */
 G_GNUC_PRINTF(3, 4) bool verdict_set(verdict *result, case_status status, const char *format, ...);
+
+/* A crash, from what waitpid gave for the process. */
+void verdict_ended(verdict *result, int outcome);
 
 /* Fails with "WHERE: expected E, got G, bound B" for element `index` of two arrays. */
 void verdict_mismatch(verdict *result, const char *where, classay_type type, const void *expected,

@@ -8,55 +8,28 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { KEPT_OUTPUT_BYTES = 4096, POLL_MILLISECONDS = 100, TIDYING_SECONDS = 5 };
+enum { TIDYING_SECONDS = 5 };
 
-static double now(void)
-{
-    return (double)g_get_monotonic_time() * 1e-6;
-}
-
-static bool take_output(worker_process *self)
-{
-    char block[KEPT_OUTPUT_BYTES];
-    const ssize_t got = read(self->output, block, sizeof block);
-    for (ssize_t i = 0; i < got; i++)
-        g_string_append_c(self->printed, block[i] ? block[i] : '?');
-    if (self->printed->len > KEPT_OUTPUT_BYTES) {
-        g_string_erase(self->printed, KEPT_OUTPUT_BYTES / 2,
-                       (gssize)self->printed->len - KEPT_OUTPUT_BYTES);
-        g_string_overwrite(self->printed, KEPT_OUTPUT_BYTES / 2, "\n[...]\n");
-    }
-    return got > 0;
-}
-
-/* Waits for the channel while keeping the worker's output pipe from filling. */
 static bool await_channel(worker_process *self, short event, double deadline)
 {
-    struct pollfd watched[] = {{self->channel, event, 0}, {self->output, POLLIN, 0}};
-    while (!*self->interrupted && now() < deadline) {
-        if (poll(watched, G_N_ELEMENTS(watched), POLL_MILLISECONDS) <= 0)
-            continue;
-        if (watched[1].revents && !take_output(self))
-            watched[1].fd = -1;
-        if (watched[0].revents)
-            return true;
-    }
-    return false;
+    return transcript_await(&self->printed, self->channel, event, deadline, self->interrupted);
 }
 
-static int kill_and_reap(worker_process *self)
+/* A limit that the worker broke goes into the verdict. */
+static int kill_and_reap(worker_process *self, verdict *result)
 {
-    kill(-self->pid, SIGKILL);
-    kill(self->pid, SIGKILL); /* in case it left its group */
     int outcome = 0;
-    while (waitpid(self->pid, &outcome, 0) < 0 && errno == EINTR)
-        continue;
-    struct pollfd rest = {self->output, POLLIN, 0};
-    for (int blocks = 0; blocks < 64 && poll(&rest, 1, 0) > 0 && take_output(self); blocks++)
-        continue;
+    if (self->box) {
+        outcome = sandbox_stop(self->box, &self->printed, result);
+    } else {
+        kill(-self->pid, SIGKILL);
+        kill(self->pid, SIGKILL); /* in case it left its group */
+        while (waitpid(self->pid, &outcome, 0) < 0 && errno == EINTR)
+            continue;
+    }
+    transcript_disconnect(&self->printed);
     close(self->channel);
-    close(self->output);
-    self->pid = 0;
+    self->is_running = false;
     return outcome;
 }
 
@@ -65,8 +38,9 @@ static bool transfer(worker_process *self, short direction, void *bytes, size_t 
 {
     for (size_t done = 0; done < count;) {
         if (!await_channel(self, direction, deadline)) {
-            kill_and_reap(self);
-            verdict_set(result, TIMEOUT, "no answer within %.1f s", self->seconds);
+            kill_and_reap(self, result);
+            if (verdict_set(result, TIMEOUT, "no answer within %.1f s", self->seconds))
+                result->is_overrun = true;
             return false;
         }
         char *place = (char *)bytes + done;
@@ -77,12 +51,7 @@ static bool transfer(worker_process *self, short direction, void *bytes, size_t 
         if (moved > 0) {
             done += (size_t)moved;
         } else if (moved == 0 || (errno != EAGAIN && errno != EINTR)) {
-            const int outcome = kill_and_reap(self);
-            if (WIFSIGNALED(outcome))
-                verdict_set(result, CRASH, "ended by signal %d (%s)", WTERMSIG(outcome),
-                            g_strsignal(WTERMSIG(outcome)));
-            else
-                verdict_set(result, CRASH, "exited with status %d", WEXITSTATUS(outcome));
+            verdict_ended(result, kill_and_reap(self, result));
             return false;
         }
     }
@@ -95,6 +64,7 @@ static bool accept_answer(const classay_error *answer, verdict *result)
         verdict_set(result, answer->status == CLASSAY_UNSUPPORTED ? SKIP : FAIL, "%.*s",
                     (int)sizeof answer->message,
                     *answer->message ? answer->message : "the subject failed without a message");
+    result->is_declined = result->status == SKIP;
     return answer->status == CLASSAY_OK;
 }
 
@@ -116,26 +86,30 @@ static void detach_child(void *unused)
 bool worker_start(worker_process *self, const char *const *arguments, verdict *result)
 {
     int channel[2];
-    int output[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0 || pipe(output) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
         g_error("cannot connect to a worker: %s", g_strerror(errno));
     for (size_t end = 0; end < 2; end++)
         setsockopt(channel[end], SOL_SOCKET, SO_SNDBUF, &(int){CHUNK_BYTES}, sizeof(int));
+    const int output = transcript_connect(&self->printed);
     g_autoptr(GError) failure = NULL;
-    const bool has_started = g_spawn_async_with_pipes_and_fds(
-        NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, detach_child, NULL, -1, output[1],
-        output[1], &channel[1], &(int){WORKER_CHANNEL}, 1, &self->pid, NULL, NULL, NULL, &failure);
+    if (self->box)
+        sandbox_start(self->box, arguments, -1, output, channel[1]);
+    else
+        g_spawn_async_with_pipes_and_fds(
+            NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, detach_child, NULL, -1, output,
+            output, &channel[1], &(int){WORKER_CHANNEL}, 1, &self->pid, NULL, NULL, NULL, &failure);
     close(channel[1]);
-    close(output[1]);
+    close(output);
     self->channel = channel[0];
-    self->output = output[0];
-    if (!has_started) {
+    self->is_running = !failure;
+    if (failure) {
         close(self->channel);
-        close(self->output);
+        transcript_disconnect(&self->printed);
         verdict_set(result, CRASH, "%s", failure->message);
         return false;
     }
-    if (!transfer(self, POLLIN, &self->hello, sizeof self->hello, now() + self->seconds, result))
+    if (!transfer(self, POLLIN, &self->hello, sizeof self->hello, seconds_now() + self->seconds,
+                  result))
         return false;
     self->hello.name[sizeof self->hello.name - 1] = '\0';
     if (accept_answer(&self->hello.error, result))
@@ -148,7 +122,7 @@ bool worker_start(worker_process *self, const char *const *arguments, verdict *r
 
 bool worker_send(worker_process *self, const trial *prepared, verdict *result)
 {
-    const double deadline = now() + self->seconds;
+    const double deadline = seconds_now() + self->seconds;
     request load = {.kind = LOAD, .work = prepared->work};
     bool ok = transfer(self, POLLOUT, &load, sizeof load, deadline, result);
     for (size_t i = 0; i < MAX_ARRAYS && ok; i++)
@@ -160,12 +134,21 @@ bool worker_send(worker_process *self, const trial *prepared, verdict *result)
 bool worker_call(worker_process *self, uint64_t calls, double *elapsed, verdict *result)
 {
     request run = {.kind = RUN, .calls = calls};
-    const double start = now();
+    const double start = seconds_now();
     const bool ok = transfer(self, POLLOUT, &run, sizeof run, start + self->seconds, result) &&
                     take_answer(self, start + self->seconds, result);
-    *elapsed = now() - start;
+    *elapsed = seconds_now() - start;
     self->longest_call = MAX(self->longest_call, *elapsed);
     return ok;
+}
+
+bool worker_exchange_samples(worker_process *self, request *order, verdict *result)
+{
+    const double deadline = seconds_now() + self->seconds;
+    return transfer(self, POLLOUT, order, sizeof *order, deadline, result) &&
+           (order->kind == POKE ||
+            transfer(self, POLLIN, order->samples, sizeof order->samples, deadline, result)) &&
+           take_answer(self, deadline, result);
 }
 
 static bool compare_input(worker_process *self, const job_array *array, const char *original,
@@ -193,7 +176,7 @@ static bool compare_input(worker_process *self, const job_array *array, const ch
 
 bool worker_receive(worker_process *self, trial *prepared, verdict *result)
 {
-    const double deadline = now() + self->seconds;
+    const double deadline = seconds_now() + self->seconds;
     request fetch = {.kind = FETCH};
     verdict changes = {0};
     bool ok = transfer(self, POLLOUT, &fetch, sizeof fetch, deadline, result);
@@ -212,9 +195,9 @@ bool worker_receive(worker_process *self, trial *prepared, verdict *result)
 
 void worker_stop(worker_process *self, bool is_trusted)
 {
-    if (!self->pid)
+    if (!self->is_running)
         return;
-    if (is_trusted && shutdown(self->channel, SHUT_WR) == 0)
-        await_channel(self, POLLIN, now() + TIDYING_SECONDS);
-    kill_and_reap(self);
+    if (is_trusted && !self->box && shutdown(self->channel, SHUT_WR) == 0)
+        await_channel(self, POLLIN, seconds_now() + TIDYING_SECONDS);
+    kill_and_reap(self, &(verdict){0});
 }

@@ -2,14 +2,17 @@
 #ifndef CLASSAY_WORKER_PROCESS_H
 #define CLASSAY_WORKER_PROCESS_H
 
+#include "sandbox/sandbox.h"
 #include "trial.h"
 
 #include <signal.h>
 
 typedef struct {
-    GPid pid; /* 0 when there is no process */
-    int channel, output;
-    GString *printed; /* the start and end of what it wrote to stdout and stderr */
+    sandbox *box; /* where it runs, or NULL */
+    bool is_running;
+    GPid pid;
+    int channel;
+    transcript printed;
     greeting hello;
     double seconds; /* the limit of each step */
     double longest_call;
@@ -21,6 +24,9 @@ bool worker_send(worker_process *self, const trial *prepared, verdict *result);
 
 /* `elapsed` is by this process's clock, which the subject cannot touch. */
 bool worker_call(worker_process *self, uint64_t calls, double *elapsed, verdict *result);
+
+/* Sends a POKE or a PEEK. The samples that a PEEK brings replace those of the request. */
+bool worker_exchange_samples(worker_process *self, request *order, verdict *result);
 
 /* Takes the outputs into the trial. An input that came back changed is a failure. */
 bool worker_receive(worker_process *self, trial *prepared, verdict *result);

@@ -125,9 +125,8 @@ static void judge_extra(const trial *self, const solution_list *got, size_t i, t
         count_fault(faults, UNLISTED, got, i, "valid, so the expected set is not complete");
 }
 
-void equihash_judge(const trial *self, leeway allowed, verdict *result)
+static tally count_faults(const trial *self)
 {
-    (void)allowed;
     const solution_list expected = expected_list(self);
     const solution_list got =
         list_at(self, trial_array(self, EQUIHASH_STEPS), trial_array(self, EQUIHASH_INDICES),
@@ -150,12 +149,36 @@ void equihash_judge(const trial *self, leeway allowed, verdict *result)
         if (!g_hash_table_contains(seen, key))
             count_fault(&faults, MISSING, &expected, i, "missing");
     }
+    return faults;
+}
+
+char *equihash_explain(const trial *self, leeway allowed)
+{
+    (void)allowed;
+    const tally faults = count_faults(self);
+    const uint64_t got = *(const uint64_t *)trial_array(self, EQUIHASH_COUNT);
+    if (faults.counts[INVALID] > 0)
+        return g_strdup("invalid solutions: a rule of the puzzle is not applied");
+    if (faults.counts[DUPLICATE] > 0)
+        return g_strdup("solutions given twice: a pair of rows may be joined in both orders");
+    if (faults.counts[MISSING] == 0)
+        return NULL;
+    return g_strdup(got == 0 ? "solutions missing: none at all was given"
+                             : "solutions missing: those given are valid, so rows or pairs are "
+                               "dropped on the way, as when a bucket fills");
+}
+
+void equihash_judge(const trial *self, leeway allowed, verdict *result)
+{
+    (void)allowed;
+    const tally faults = count_faults(self);
     if (*faults.first)
         verdict_set(result, FAIL,
                     "expected %" PRIu64 " solutions, got %" PRIu64
                     " (%zu missing, %zu invalid, %zu duplicate): %s",
-                    *expected.count, *got.count, faults.counts[MISSING], faults.counts[INVALID],
-                    faults.counts[DUPLICATE], faults.first);
+                    *expected_list(self).count,
+                    *(const uint64_t *)trial_array(self, EQUIHASH_COUNT), faults.counts[MISSING],
+                    faults.counts[INVALID], faults.counts[DUPLICATE], faults.first);
     result->found.is_missing = faults.examples[MISSING];
     result->found.solution = faults.examples[result->found.is_missing ? MISSING : INVALID];
     result->found.needs_the_suite = *faults.first && !result->found.solution;

@@ -14,6 +14,15 @@ enum {
 static const char *const world_names[] = {"stock",   "warm",  "open",    "random",
                                           "wrapped", "faint", "special", NULL};
 
+static const char *why_unfit_for_programs(const trial *self)
+{
+    char alpha[32];
+    g_snprintf(alpha, sizeof alpha, "%g", (double)self->work.heat.alpha);
+    return self->recipe.data == WRAPPED                   ? "programs are judged on closed worlds"
+           : strtof(alpha, NULL) != self->work.heat.alpha ? "a world file keeps six digits of alpha"
+                                                          : NULL;
+}
+
 void heat_plan(trial *self, case_id *id, const equihash_vectors *vectors)
 {
     (void)vectors;
@@ -40,6 +49,9 @@ void heat_plan(trial *self, case_id *id, const equihash_vectors *vectors)
     /* Work comes in tiles, however thin the world is. */
     self->operations = (problem->width + 128.0) * (problem->height + 32.0) * (problem->steps + 4.0);
     self->oracle_bytes = 16 * (double)cells;
+    self->unfit_for_programs = why_unfit_for_programs(self);
+    self->has_no_bound = problem->steps > 0 && (self->recipe.data == SPECIAL ||
+                                                isinf(heat_bound(problem, 1, (leeway){0})));
 }
 
 static float next_temperature(unsigned world, random_source *source)

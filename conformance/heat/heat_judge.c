@@ -55,8 +55,7 @@ static double highest_temperature(const trial *self)
     return hottest;
 }
 
-/* docs/tolerances.md has the derivation. Returns infinity where no useful bound exists. */
-static double heat_bound(const classay_heat_problem *problem, double hottest, leeway allowed)
+double heat_bound(const classay_heat_problem *problem, double hottest, leeway allowed)
 {
     const double neighbour_weight = (double)(problem->alpha * problem->dt);
     if (!(neighbour_weight >= 0 && neighbour_weight < 4))

@@ -3,7 +3,7 @@
 #include "page.css.h"
 #include "report.h"
 
-static void write_row(FILE *file, const json_t *record)
+void write_html_row(FILE *file, const json_t *record)
 {
     const case_status status = record_status(record);
     g_autofree char *details = describe_details(record);
@@ -26,6 +26,15 @@ static void write_row(FILE *file, const json_t *record)
     print_markup(file, "<td class=\"timing\">%s</tr>\n", timing);
 }
 
+void write_html_head(FILE *file, const char *title)
+{
+    fprintf(file,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+            "<meta name=\"viewport\" content=\"width=device-width\">\n<style>\n%s</style>\n",
+            page_css);
+    print_markup(file, "<title>%s</title>\n", title);
+}
+
 static bool needs_attention(const json_t *record)
 {
     return is_failure(record_status(record)) || *text_field(record, "was") ||
@@ -42,7 +51,7 @@ static size_t write_table(FILE *file, const json_t *cases, const char *prefix, b
         if (!g_str_has_prefix(text_field(record, "id"), prefix))
             continue;
         if (needs_attention(record) == with_attention)
-            write_row(file, record);
+            write_html_row(file, record);
         else
             left_out++;
     }
@@ -55,12 +64,9 @@ void write_html(FILE *file, const json_t *results)
     const json_t *cases = json_object_get(results, "cases");
     g_autofree char *run = describe_run(results);
     g_autofree char *outcome = describe_outcome(results);
-    fprintf(file,
-            "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-            "<meta name=\"viewport\" content=\"width=device-width\">\n<style>\n%s</style>\n",
-            page_css);
-    print_markup(file, "<title>%s</title>\n<h1 class=\"%s\">%s</h1>\n<p class=\"dim\">%s</p>\n",
-                 run, results_have_failed(results) || results_are_void(results) ? "bad" : "good",
+    write_html_head(file, run);
+    print_markup(file, "<h1 class=\"%s\">%s</h1>\n<p class=\"dim\">%s</p>\n",
+                 results_have_failed(results) || results_are_void(results) ? "bad" : "good",
                  outcome, run);
     g_autofree char *comparison = describe_comparison(results);
     if (*comparison)

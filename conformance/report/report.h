@@ -9,6 +9,14 @@
 typedef void report_writer(FILE *file, const json_t *results);
 report_writer write_json, write_junit, write_html;
 
+/* Writes a file whole, or not at all. */
+classay_status write_report(const char *path, report_writer *writer, const json_t *subject,
+                            classay_error *error);
+
+/* The start of a page, and a table row for one case. */
+void write_html_head(FILE *file, const char *title);
+void write_html_row(FILE *file, const json_t *record);
+
 /* For a terminal: the subject and device; one case; the totals. */
 void write_heading(FILE *file, const json_t *results);
 void write_case(FILE *file, const json_t *record);

@@ -110,19 +110,6 @@ static classay_status take_world(FILE *output, const classay_world *given, class
     return status;
 }
 
-static classay_status check_fair(const classay_world *world, classay_error *error)
-{
-    for (size_t y = 0; y < world->height && world->width > 0; y++)
-        if (world->kinds[y * world->width] == CLASSAY_CONDUCTOR ||
-            world->kinds[(y + 1) * world->width - 1] == CLASSAY_CONDUCTOR)
-            return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "programs are judged on closed worlds");
-    char alpha[32];
-    snprintf(alpha, sizeof alpha, "%g", (double)world->alpha);
-    if (strtof(alpha, NULL) != world->alpha)
-        return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "a world file keeps six digits of alpha");
-    return CLASSAY_OK;
-}
-
 static classay_status heat_host(void *state, const classay_heat_problem *problem,
                                 const uint8_t *kinds, float *temperatures, classay_error *error)
 {
@@ -133,10 +120,8 @@ static classay_status heat_host(void *state, const classay_heat_problem *problem
     FILE *output = tmpfile();
     classay_status status =
         input && output
-            ? check_fair(&world, error)
+            ? classay_world_write(input, &world, true, error)
             : CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "no temporary file: %s", g_strerror(errno));
-    if (status == CLASSAY_OK)
-        status = classay_world_write(input, &world, true, error);
     if (status == CLASSAY_OK) {
         rewind(input);
         status = run(state, problem, input, output, error);

@@ -1,6 +1,7 @@
 #include "worker.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static char chunk[CHUNK_BYTES];
 
@@ -50,6 +51,26 @@ static void allocate_arrays(worker *self, classay_error *error)
     }
 }
 
+/* Copies bytes into or out of an array, wherever that lies. */
+static void move_bytes(const worker *self, size_t i, bool writes, uint64_t start, size_t length,
+                       void *bytes, classay_error *error)
+{
+    if (error->status != CLASSAY_OK || length == 0)
+        return;
+    cl_mem memory = self->arrays[i].memory;
+    char *host = self->arrays[i].host;
+    if (host)
+        memcpy(writes ? host + start : bytes, writes ? bytes : host + start, length);
+    else if (writes)
+        classay_check_opencl(
+            clEnqueueWriteBuffer(self->queue, memory, CL_TRUE, start, length, bytes, 0, NULL, NULL),
+            "writing the case's arrays", error);
+    else
+        classay_check_opencl(
+            clEnqueueReadBuffer(self->queue, memory, CL_TRUE, start, length, bytes, 0, NULL, NULL),
+            "reading the case's arrays back", error);
+}
+
 void worker_load(worker *self, const job *work, FILE *from, classay_error *error)
 {
     self->work = *work;
@@ -62,15 +83,21 @@ void worker_load(worker *self, const job *work, FILE *from, classay_error *error
             char *place = self->arrays[i].host ? self->arrays[i].host + done : chunk;
             if (fread(place, length, 1, from) != 1)
                 exit(EXIT_FAILURE);
-            if (self->on_device && error->status == CLASSAY_OK)
-                classay_check_opencl(clEnqueueWriteBuffer(self->queue, self->arrays[i].memory,
-                                                          CL_TRUE, done, length, chunk, 0, NULL,
-                                                          NULL),
-                                     "writing the case's arrays", error);
+            if (self->on_device)
+                move_bytes(self, i, true, done, length, chunk, error);
         }
     }
     if (self->on_device && error->status == CLASSAY_OK)
         classay_check_opencl(clFinish(self->queue), "writing the case's arrays", error);
+}
+
+void worker_move_samples(worker *self, request *order, FILE *to, classay_error *error)
+{
+    for (sample *next = order->samples; next < order->samples + MOST_SAMPLES_SENT; next++)
+        move_bytes(self, next->array, order->kind == POKE, next->start, next->length, next->bytes,
+                   error);
+    if (order->kind == PEEK)
+        fwrite(order->samples, sizeof order->samples, 1, to);
 }
 
 void worker_fetch(worker *self, FILE *to, classay_error *error)
@@ -78,11 +105,8 @@ void worker_fetch(worker *self, FILE *to, classay_error *error)
     for (size_t i = 0; i < MAX_ARRAYS; i++) {
         for (uint64_t done = 0, length; done < self->arrays[i].bytes; done += length) {
             length = chunk_length(self->arrays[i].bytes, done);
-            if (self->on_device && error->status == CLASSAY_OK)
-                classay_check_opencl(clEnqueueReadBuffer(self->queue, self->arrays[i].memory,
-                                                         CL_TRUE, done, length, chunk, 0, NULL,
-                                                         NULL),
-                                     "reading the case's arrays back", error);
+            if (self->on_device)
+                move_bytes(self, i, false, done, length, chunk, error);
             fwrite(self->on_device ? chunk : self->arrays[i].host + done, length, 1, to);
         }
     }

@@ -69,6 +69,8 @@ static void serve(worker *self, FILE *in, FILE *out)
             worker_load(self, &next.work, in, &error);
         else if (next.kind == FETCH)
             worker_fetch(self, out, &error);
+        else if (next.kind != RUN)
+            worker_move_samples(self, &next, out, &error);
         for (uint64_t i = 0; next.kind == RUN && i < next.calls && error.status == CLASSAY_OK; i++)
             error.status = worker_run(self, &error);
         fwrite(&error, sizeof error, 1, out);
@@ -87,7 +89,7 @@ int main(int argc, char **argv)
     FILE *in = argc == (recorder_start ? 6 : 5) ? fdopen(WORKER_CHANNEL, "rb") : NULL;
     FILE *out = in ? fdopen(fcntl(WORKER_CHANNEL, F_DUPFD_CLOEXEC, 0), "wb") : NULL;
     if (!out) {
-        fputs("classay-worker is started by `classay check` and `classay bench`.\n", stderr);
+        fputs("classay-worker is started by `classay check`, `bench` and `grade`.\n", stderr);
         return 2;
     }
     fcntl(WORKER_CHANNEL, F_SETFD, FD_CLOEXEC); /* a subject's own children must not hold it open */

@@ -21,9 +21,10 @@ typedef struct {
     } arrays[MAX_ARRAYS];
 } worker;
 
-/* arrays.c. Both move all their bytes even after a failure, to keep in step with the runner. */
+/* arrays.c. These move all their bytes even after a failure, to keep in step with the runner. */
 void worker_load(worker *self, const job *work, FILE *from, classay_error *error);
 void worker_fetch(worker *self, FILE *to, classay_error *error);
+void worker_move_samples(worker *self, request *order, FILE *to, classay_error *error);
 void worker_free_arrays(worker *self);
 
 /* calls.c */

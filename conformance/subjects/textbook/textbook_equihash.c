@@ -1,5 +1,6 @@
 #include "textbook.h"
 
+#include "leaves.cl.h"
 #include "textbook_equihash.cl.h"
 
 #include <glib.h>
@@ -11,7 +12,7 @@ typedef struct {
     uint32_t digits[K + 1], indices[1 << K];
 } row;
 
-static const char *const sources[] = {textbook_equihash_cl, NULL};
+static const char *const sources[] = {leaves_cl, textbook_equihash_cl, NULL};
 const textbook_form equihash_forms[] = {{"all-pairs", "-DALL_PAIRS"}, {"chains", ""}, {NULL, NULL}};
 
 /* Returns the rows of the last list, which are the solutions. */

@@ -1,0 +1,52 @@
+#include "algorithm.h"
+#include "text.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { MOST_TERMS_SHOWN = 32 };
+
+static double element(const trial *self, size_t which, int64_t i)
+{
+    const classay_dot_problem *problem = &self->work.dot;
+    return classay_load_real(
+        classay_dot_vector_type(problem->routine), trial_array(self, which),
+        classay_dot_index(problem->n, which == DOT_X ? problem->incx : problem->incy, i));
+}
+
+char *dot_explain(const trial *self, leeway allowed)
+{
+    (void)allowed;
+    const classay_dot_problem *problem = &self->work.dot;
+    const classay_type type = classay_dot_result_type(problem->routine);
+    const double got = classay_load_real(type, trial_array(self, DOT_RESULT), 0);
+    if (isnan(got) && !isnan(classay_load_real(type, self->expected[DOT_RESULT], 0)))
+        return g_strdup("the result was never written, or an element outside the vectors was "
+                        "read: those hold NaN");
+
+    /* The usual data are integers, whose partial sums are exact. */
+    double sum = (double)problem->addend;
+    for (int64_t i = 0; i < problem->n; i++) {
+        if (sum == got && i > 0)
+            return g_strdup_printf("tail elements lost: the result is the sum of only the first "
+                                   "%" PRId64 " of %" PRId64 " terms",
+                                   i, problem->n);
+        sum += element(self, DOT_X, i) * element(self, DOT_Y, i);
+    }
+    return got == 0 ? g_strdup("no term reached the result, which is 0") : NULL;
+}
+
+char *dot_show(const trial *self)
+{
+    const int64_t n = self->work.dot.n;
+    if (n <= 0 || n > MOST_TERMS_SHOWN)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    for (size_t which = DOT_X; which <= DOT_Y; which++) {
+        double elements[MOST_TERMS_SHOWN];
+        for (int64_t i = 0; i < n; i++)
+            elements[i] = element(self, which, i);
+        append_elements(text, self->work.arrays[which].name, CLASSAY_F64, elements, (size_t)n);
+    }
+    return g_strchomp(g_string_free(text, FALSE));
+}

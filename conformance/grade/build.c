@@ -1,0 +1,107 @@
+/* Getting a part's files into a sandbox: by building them, or from the sandbox that did. */
+#include "marking.h"
+
+#include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { KEPT_LOG_BYTES = 16384 };
+
+/* What shells and make say of a command that does not exist. */
+#define NOT_FOUND "status 127|Error 127"
+
+static transcript new_log(const sitting *self)
+{
+    return transcript_new(KEPT_LOG_BYTES, self->box.setup.limits.output_mib << 20);
+}
+
+static bool run_step(sitting *self, const char *what, const char *const *words, int input,
+                     int channel, transcript *log)
+{
+    part_marking *part = self->part;
+    const assignment *task = part->whole->task;
+    verdict result = {0};
+    lseek(input, 0, SEEK_SET);
+    if (sandbox_run(&self->box, words, input, channel,
+                    task->rules.build_seconds * task->run.time_scale, log, &result))
+        return true;
+    g_autofree char *problem = g_strdup_printf("%s: %s", what, result.message);
+    set_text_field(part->record, "problem", problem);
+    if (result.is_overrun)
+        count_overruns(part, result.status == TIMEOUT ? (uint64_t)ceil(task->rules.build_seconds /
+                                                                       task->rules.case_seconds)
+                                                      : 1);
+    return false;
+}
+
+static bool find_plugin(sitting *self)
+{
+    static const char *const list = "IFS=; for f in $0; do [ ! -f $f ] || printf '%s\\n' $f; done";
+    part_marking *part = self->part;
+    g_auto(transcript) found = new_log(self);
+    if (!run_step(self, "looking for the plug-in failed",
+                  (const char *[]){"sh", "-c", list, part->rules->plugin, NULL}, -1, -1, &found))
+        return false;
+    const char *names = g_strchomp(found.text->str);
+    if (*names && !strchr(names, '\n')) {
+        part->plugin = g_strdup(names);
+        return true;
+    }
+    g_autofree char *problem =
+        g_strdup_printf("after the build, one plug-in must match %s, and %s%.300s",
+                        part->rules->plugin, *names ? "several do:\n" : "none does", names);
+    set_text_field(part->record, "problem", problem);
+    return false;
+}
+
+bool build_part(sitting *self, int archive, bool is_folder)
+{
+    part_marking *part = self->part;
+    const rubric_part *rules = part->rules;
+    if (why_given_up(self)) {
+        set_text_field(part->record, "problem", why_given_up(self));
+        return false;
+    }
+    g_autofree char *unpack = g_build_filename(self->box.provided, "unpack", NULL);
+    g_autofree char *commands =
+        g_strjoin(" ", rules->build, rules->program ? rules->program : rules->plugin, NULL);
+    g_autofree char *name = g_strconcat("PART=", rules->name, NULL);
+    g_auto(transcript) log = new_log(self);
+    const bool is_built =
+        run_step(self,
+                 is_folder ? "the folder could not be copied" : "it is no zip that can be unpacked",
+                 (const char *[]){unpack, is_folder ? "tar" : "zip", commands, NULL}, archive, -1,
+                 &log) &&
+        run_step(self, "the build failed",
+                 (const char *[]){"env", name, "sh", "-c", rules->build, NULL}, -1, -1, &log);
+    set_text_field(part->record, "build_log", log.text->str);
+
+    /* The teacher may install what is missing, and the mark must then not stay. */
+    if (!is_built && (g_regex_match_simple(NOT_FOUND, log.text->str, 0, 0) ||
+                      g_regex_match_simple(NOT_FOUND, text_field(part->record, "problem"), 0, 0))) {
+        flag_for_teacher(part, "the build needs a command that the sandbox does not have");
+        json_object_set_new(part->whole->mark, "provisional", json_true());
+    }
+    return is_built && (rules->program || find_plugin(self));
+}
+
+void save_snapshot(sitting *self)
+{
+    g_auto(transcript) log = new_log(self);
+    const int snapshot = memfd_create("snapshot", MFD_CLOEXEC);
+    if (run_step(self, "its files could not be kept for the remaining cases",
+                 (const char *[]){"tar", "--create", "--file=/dev/fd/3", "--ignore-failed-read",
+                                  "--directory=..", WORK_FOLDER, HOME_FOLDER, NULL},
+                 -1, snapshot, &log))
+        self->part->snapshot = snapshot;
+    else
+        close(snapshot);
+}
+
+bool restore_snapshot(sitting *self)
+{
+    g_auto(transcript) log = new_log(self);
+    return run_step(self, "its files could not be copied for the remaining cases",
+                    (const char *[]){"tar", "--extract", "--file=-", "--directory=..", NULL},
+                    self->part->snapshot, -1, &log);
+}

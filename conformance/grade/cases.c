@@ -1,0 +1,121 @@
+/* Runs a part's groups that check outputs or races. */
+#include "marking.h"
+
+#include "diagnosis.h"
+
+/* The failures of a group that get a picture, a cause and what was printed. */
+enum { DETAILED_FAILURES = 3 };
+
+verdict run_alone(const sitting *self, const char *id, uint64_t seed, double seconds)
+{
+    run_setup setup = self->run;
+    setup.seed = seed;
+    setup.seconds = seconds;
+    g_autoptr(runner) alone = runner_new(&setup);
+    return runner_attempt(alone, id, NULL);
+}
+
+static void add_help(const sitting *self, json_t *record)
+{
+    const char *id = text_field(record, "id");
+    if (!*text_field(record, "cause"))
+        set_text_field(
+            record, "cause",
+            cause_in_text(id, text_field(record, "message"), text_field(record, "output")));
+    run_setup outside = self->run;
+    g_autofree char *plugin =
+        self->part->plugin ? g_strconcat("./", self->part->plugin, NULL) : NULL;
+    outside.plugin = plugin;
+    add_replay(&outside, &(diagnosis_setup){.replays_elsewhere = true}, id, record);
+}
+
+static verdict run_output_case(sitting *self, runner *cases, size_t earlier_failures,
+                               json_t *record)
+{
+    const char *key = self->when == VISIBLE_STAGE ? "launches" : "hidden_launches";
+    self->box.meter->launches = 0;
+    verdict result = runner_attempt(cases, text_field(record, "id"),
+                                    earlier_failures < DETAILED_FAILURES ? record : NULL);
+    const json_int_t launches = self->box.meter->launches;
+    json_object_set_new(record, "launches", json_integer(launches));
+    json_object_set_new(self->part->record, key,
+                        json_integer(integer_field(self->part->record, key) + launches));
+    if (is_failure(result.status) && !self->part->has_failed)
+        triage(self, cases, &result, record);
+    return result;
+}
+
+static verdict run_race_case(sitting *self, json_t *record)
+{
+    verdict result = run_on_oclgrind(self, text_field(record, "id"), false, record);
+    if (*text_field(record, "oclgrind_log"))
+        verdict_set(&result, FAIL, "Oclgrind found a fault");
+    return result;
+}
+
+static void run_group(sitting *self, runner *cases, const rubric_group *group)
+{
+    const json_t *records = json_object_get(group_record(self->part, group), "cases");
+    self->run.seconds = group->case_seconds;
+    if (cases)
+        runner_setup(cases)->seconds = group->case_seconds;
+    size_t failures = 0;
+    for (size_t i = 0; i < json_array_size(records); i++) {
+        json_t *record = json_array_get(records, i);
+        if (why_given_up(self)) {
+            set_text_field(record, "message", why_given_up(self));
+            continue;
+        }
+        verdict result =
+            cases ? run_output_case(self, cases, failures, record) : run_race_case(self, record);
+        if (result.is_declined)
+            result.status = FAIL;
+        if (result.status == SKIP)
+            flag_for_teacher(self->part, "a case could not be judged, and earned nothing: %s",
+                             result.message);
+        if (result.is_overrun)
+            count_overruns(self->part, 1);
+        set_verdict(record, &result);
+        if (is_failure(result.status) && failures++ < DETAILED_FAILURES)
+            add_help(self, record);
+    }
+}
+
+static void run_groups_of(sitting *self, runner *cases, group_kind kind)
+{
+    const rubric *rules = &self->part->whole->task->rules;
+    for (size_t i = 0; i < rules->groups->len; i++) {
+        const rubric_group *group = rubric_group_at(rules, i);
+        if (group->kind == kind && stage_of(group) == self->when)
+            run_group(self, cases, group);
+    }
+}
+
+/* What cannot start fails once, with its message, and not once for each case. */
+static bool start_subject(sitting *self, runner *cases)
+{
+    classay_error error;
+    if (why_given_up(self) || runner_start(cases, &error) == CLASSAY_OK)
+        return true;
+    json_t *record = self->part->record;
+    set_text_field(record, self->when == VISIBLE_STAGE ? "problem" : "hidden_problem",
+                   error.message);
+    if (self->when == VISIBLE_STAGE)
+        set_text_field(record, "cause", cause_in_text("", error.message, ""));
+    count_overruns(self->part, 1);
+    self->part->is_given_up = true;
+    return false;
+}
+
+void run_groups(sitting *self)
+{
+    runner *cases = runner_new(&self->run);
+    const bool has_started = start_subject(self, cases);
+    if (has_started)
+        run_groups_of(self, cases, OUTPUT_GROUP);
+    runner_close(cases);
+    if (has_started) {
+        probe_kernels(self);
+        run_groups_of(self, NULL, RACE_GROUP);
+    }
+}

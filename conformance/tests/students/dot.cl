@@ -1,0 +1,18 @@
+kernel void sum_products(global const float *x, long x_start, long incx, global const float *y,
+                         long y_start, long incy, long n, global float *group_sums,
+                         local float *cells)
+{
+    const uint me = get_local_id(0);
+    float sum = 0;
+    for (long i = get_global_id(0); i < n; i += get_global_size(0))
+        sum += x[x_start + i * incx] * y[y_start + i * incy];
+    cells[me] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE); /* FIRST */
+    for (uint gap = get_local_size(0) / 2; gap > 0; gap >>= 1) {
+        if (me < gap)
+            cells[me] += cells[me + gap];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (me == 0)
+        group_sums[get_group_id(0)] = cells[0];
+}
