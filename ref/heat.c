@@ -1,7 +1,6 @@
 #include <classay/ref/heat.h>
 
 #include <float.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,39 +51,5 @@ classay_status classay_ref_heat(const classay_heat_problem *problem, const uint8
         step(problem, kinds, before, temperatures);
     }
     free(before);
-    return CLASSAY_OK;
-}
-
-classay_status classay_heat_check_size(uint32_t width, uint32_t height, classay_error *error)
-{
-    if (width > CLASSAY_HEAT_MAX_CELLS || height > CLASSAY_HEAT_MAX_CELLS ||
-        (uint64_t)width * height > CLASSAY_HEAT_MAX_CELLS)
-        return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT,
-                            "a world of %" PRIu32 " x %" PRIu32 " is past the limit of %d cells",
-                            width, height, CLASSAY_HEAT_MAX_CELLS);
-    return CLASSAY_OK;
-}
-
-classay_status classay_heat_check(const classay_heat_problem *problem, const uint8_t *kinds,
-                                  classay_error *error)
-{
-    const classay_status status = classay_heat_check_size(problem->width, problem->height, error);
-    if (status != CLASSAY_OK)
-        return status;
-
-    for (size_t y = 0; y < problem->height; y++) {
-        const bool is_outer_row = y == 0 || y == problem->height - 1;
-        for (size_t x = 0; x < problem->width; x++) {
-            const uint8_t kind = kinds[y * problem->width + x];
-            if (kind > CLASSAY_INSULATOR)
-                return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT,
-                                    "the cell at x=%zu, y=%zu has the unknown kind %d", x, y, kind);
-            if (is_outer_row && kind == CLASSAY_CONDUCTOR && problem->steps > 0)
-                return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT,
-                                    "the cell at x=%zu, y=%zu is a conductor in the first or last "
-                                    "row, so it has a neighbour outside the world",
-                                    x, y);
-        }
-    }
     return CLASSAY_OK;
 }

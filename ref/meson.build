@@ -10,6 +10,7 @@ ref_library = static_library(
   'equihash_verify.c',
   'exact_sum.c',
   'heat.c',
+  'heat_check.c',
   'heat_read.c',
   'heat_world.c',
   'heat_write.c',

@@ -74,7 +74,7 @@ bool build_part(sitting *self, int archive, bool is_folder)
                  &log) &&
         run_step(self, "the build failed",
                  (const char *[]){"env", name, "sh", "-c", rules->build, NULL}, -1, -1, &log);
-    set_text_field(part->record, "build_log", log.text->str);
+    set_text_field(part->record, "build_log", g_strchomp(log.text->str));
 
     /* The teacher may install what is missing, and the mark must then not stay. */
     if (!is_built && (g_regex_match_simple(NOT_FOUND, log.text->str, 0, 0) ||

@@ -9,7 +9,7 @@ const char *cause_in_text(const char *id, const char *message, const char *print
          "kernel file not found: its path must hold from the top folder of the submission, on "
          "Linux, "
          "where capitals matter"},
-        {"CL_BUILD_PROGRAM_FAILURE|clBuildProgram|errors? generated",
+        {"CL_BUILD_PROGRAM_FAILURE|clBuildProgram|errors? generated\\.",
          "the kernel does not compile"},
         {"undefined symbol: classay_", "it calls classay's own library, which submissions cannot"},
         {"undefined symbol", "the plug-in uses a function that it was not linked with"},

@@ -14,20 +14,32 @@ static case_status try_alone(const sitting *self, const char *id, bool stops_opt
     return result.status;
 }
 
+static const char *smallest_id(const json_t *record)
+{
+    return text_field(record, *text_field(record, "smallest") ? "smallest" : "id");
+}
+
 /* Gives SKIP if Oclgrind is missing, or would take too long. */
 static case_status try_oclgrind(sitting *self, json_t *record)
 {
     const assignment *task = self->part->whole->task;
-    const char *const ids[] = {text_field(record, "smallest"), text_field(record, "id")};
-    const char *id = ids[!*ids[0]];
     trial plan;
-    if (!task->has_oclgrind || trial_plan(&plan, id, task->run.vectors, NULL) != CLASSAY_OK ||
+    if (!task->has_oclgrind ||
+        trial_plan(&plan, smallest_id(record), task->run.vectors, NULL) != CLASSAY_OK ||
         plan.operations > MOST_OPERATIONS_SIMULATED)
         return SKIP;
-    const case_status status = run_on_oclgrind(self, id, true, record).status;
+    const case_status status = run_on_oclgrind(self, smallest_id(record), false, record).status;
     if (status == PASS)
         set_text_field(record, "on_oclgrind", status_names[status]);
     return status;
+}
+
+/* This check of Oclgrind's misfires on some correct kernels, so no student sees its report. */
+static bool is_surely_initialised(sitting *self, const char *id)
+{
+    json_auto_t *findings = json_object();
+    return run_on_oclgrind(self, id, true, findings).status == PASS &&
+           !*text_field(findings, "oclgrind_log");
 }
 
 static void excuse(sitting *self, verdict *failure, json_t *record)
@@ -84,15 +96,14 @@ void triage(sitting *self, runner *cases, verdict *failure, json_t *record)
     const case_status simulated =
         is_retried && unoptimised != TIMEOUT ? try_oclgrind(self, record) : SKIP;
     const char *report = text_field(record, "oclgrind_log");
-    if (unoptimised == PASS && simulated == PASS && !*report) {
+    if (unoptimised == PASS && simulated == PASS && !*report &&
+        is_surely_initialised(self, smallest_id(record))) {
         excuse(self, failure, record);
         return;
     }
     if (unoptimised == PASS)
         set_text_field(record, "unoptimised", status_names[PASS]);
-    /* Oclgrind's check for uninitialised values sometimes misfires, so that report settles nothing.
-     */
-    if ((unoptimised == PASS || simulated == PASS) && !cause_in_text("", "", report))
+    if ((unoptimised == PASS || simulated == PASS) && !*report)
         flag_for_teacher(part, "possible driver fault, marks not given: %s passes %s, and %s", id,
                          unoptimised == PASS ? "without optimisation" : "on Oclgrind",
                          simulated == SKIP ? "Oclgrind was not tried" : "no race is reported");

@@ -192,7 +192,8 @@ int sandbox_stop(sandbox *self, const transcript *printed, verdict *result)
     else if (ending.limit == MEMORY_LIMIT)
         result->is_overrun = verdict_set(result, CRASH, "used more than %" PRIu64 " MiB of memory",
                                          limits->memory_mib);
-    else if (ending.limit == DISK_LIMIT)
+    else if (ending.limit == DISK_LIMIT ||
+             (WIFSIGNALED(ending.outcome) && WTERMSIG(ending.outcome) == SIGXFSZ))
         result->is_overrun =
             verdict_set(result, CRASH, "filled its disk, which holds %" PRIu64 " MiB and %d files",
                         limits->disk_mib, MOST_FILES);

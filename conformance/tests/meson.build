@@ -46,6 +46,18 @@ shared_module(
   dependencies: plugin_dep,
 )
 
+# Grading builds these in a sandbox. Here they get the compiler's warnings.
+foreach task : ['dot', 'reduce', 'heat', 'equihash']
+  static_library(
+    'starter-' + task,
+    '../../data/grading/starters' / task / 'host.c',
+    include_directories: '../../data/grading/starters/common',
+    c_args: subject_args,
+    dependencies: plugin_dep,
+  )
+endforeach
+static_library('tricks', 'students/tricks.c', c_args: [relaxed, '-DTRICK="none"'], dependencies: plugin_dep)
+
 shell = static_library(
   'shell',
   'shell.c',
@@ -56,6 +68,9 @@ shell = static_library(
 # Each suite is a program of its own, because Criterion exits 0 when a filter matches nothing.
 foreach suite : [
   'planted',
+  'students',
+  'grade',
+  'sandbox',
   'runs',
   'failures',
   'commands',

@@ -3,6 +3,7 @@
 #include "files.h"
 #include "results.h"
 
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,12 +16,29 @@ void enter_scratch_folder(void)
     g_autofree char *path = g_strconcat(BUILD_ROOT "/cli:", g_getenv("PATH"), NULL);
     g_setenv("PATH", path, TRUE);
     g_setenv("FIXTURES", TESTS_SOURCE "/fixtures", TRUE);
+    g_setenv("STUDENTS", TESTS_SOURCE "/students", TRUE);
+    /* Grading locks a file here, and may run submissions here as another user. */
+    g_setenv("TMPDIR", folder, TRUE);
+    chmod(folder, 0711);
     g_setenv("BUILT", BUILD_ROOT "/conformance/tests", TRUE);
 }
 
 void leave_scratch_folder(void)
 {
     shell("cd / && rm -rf '%s'", folder);
+}
+
+void write_file(const char *path, const char *text)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    cr_assert(g_mkdir_with_parents(parent, 0777) == 0 && g_file_set_contents(path, text, -1, NULL));
+}
+
+void write_program(const char *name, const char *script)
+{
+    g_autofree char *path = g_build_filename(name, "step", NULL);
+    write_file(path, script);
+    expect_output(shell("cp \"$(command -v classay)\" '%s/solver'", name), "");
 }
 
 outcome shell(const char *format, ...)

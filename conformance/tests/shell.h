@@ -10,10 +10,19 @@ typedef struct {
     const char *command, *out, *err; /* valid until the next command */
 } outcome;
 
-/* $FIXTURES is the folder of input files, and $BUILT that of the test subjects. */
+/* $FIXTURES is the folder of input files, $BUILT that of the test subjects, and $STUDENTS that of
+ * the makings of submissions. */
 G_GNUC_PRINTF(1, 2) outcome shell(const char *format, ...);
 
 #define PLANTED "--device ref --plugin $BUILT/planted-host.so --variant "
+
+void write_file(const char *path, const char *text);
+
+/* A submission for GRADE_PROGRAMS: a folder with a script, in which HONESTLY steps the world. */
+void write_program(const char *name, const char *script);
+#define HONESTLY "exec ./solver heat step --device ref \"$@\""
+#define GRADE_PROGRAMS "classay grade --task heat --device ref --program 'bash step' "
+#define MARKS(out) " >log && tail -n +2 " out "/grades.csv | cut -d, -f1,2"
 
 /* Expects the statuses in a results file, with a space after each. */
 void expect_statuses(const char *path, const char *expected);

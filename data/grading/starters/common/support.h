@@ -102,7 +102,7 @@ typedef struct {
     size_t size;
     const void *value;
 } argument;
-#define ARG(type, value) ((argument){sizeof(type), &(type){value}})
+#define ARG(type, value) ((argument){sizeof(type), &(type){(type)(value)}})
 
 /* SET_ARGUMENTS(kernel, ARG(cl_mem, buffer), ARG(cl_uint, n)) sets them in order. */
 #define SET_ARGUMENTS(kernel, ...)                                         \
