@@ -7,8 +7,8 @@
 
 enum { KEPT_LOG_BYTES = 16384 };
 
-/* What shells and make say of a command that does not exist. */
-#define NOT_FOUND "status 127|Error 127"
+/* What is said of a command, a header or a library that does not exist. */
+#define NOT_FOUND "status 127|Error 127|fatal error: .*(No such file|not found)|cannot find -l"
 
 static transcript new_log(const sitting *self)
 {
@@ -79,7 +79,8 @@ bool build_part(sitting *self, int archive, bool is_folder)
     /* The teacher may install what is missing, and the mark must then not stay. */
     if (!is_built && (g_regex_match_simple(NOT_FOUND, log.text->str, 0, 0) ||
                       g_regex_match_simple(NOT_FOUND, text_field(part->record, "problem"), 0, 0))) {
-        flag_for_teacher(part, "the build needs a command that the sandbox does not have");
+        flag_for_teacher(
+            part, "its build lacks a command, header or library, which may be yours to install");
         json_object_set_new(part->whole->mark, "provisional", json_true());
     }
     return is_built && (rules->program || find_plugin(self));

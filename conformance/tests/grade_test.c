@@ -4,7 +4,7 @@
 #include "files.h"
 #include "results.h"
 
-SHELL_SUITE(grade);
+GRADING_SUITE(grade);
 
 #define GRADE GRADE_PROGRAMS "--rubric rubric "
 #define GROUP "[group g]\nmarks = 1\n"

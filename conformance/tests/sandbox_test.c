@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-SHELL_SUITE(sandbox);
+GRADING_SUITE(sandbox);
 
 #define TWO_CASES                                                                            \
     "[group seen]\nmarks = 1\ncases = heat/random/w=9\n[group unseen]\nmarks = 2\nhidden = " \

@@ -23,6 +23,17 @@ void enter_scratch_folder(void)
     g_setenv("BUILT", BUILD_ROOT "/conformance/tests", TRUE);
 }
 
+void enter_scratch_folder_for_grading(void)
+{
+    enter_scratch_folder();
+    if (shell("bwrap --unshare-pid --unshare-net --ro-bind / / --proc /proc --size 4096 --tmpfs "
+              "/tmp true")
+            .status != 0) {
+        leave_scratch_folder();
+        cr_skip_test("bubblewrap cannot make a sandbox here");
+    }
+}
+
 void leave_scratch_folder(void)
 {
     shell("cd / && rm -rf '%s'", folder);

@@ -33,6 +33,13 @@ void leave_scratch_folder(void);
 #define SHELL_SUITE(name) \
     TestSuite(name, .init = enter_scratch_folder, .fini = leave_scratch_folder, .timeout = 1200)
 
+/* A default container cannot make a sandbox. .ci/class fails there, so CI cannot pass on skips. */
+void enter_scratch_folder_for_grading(void);
+
+#define GRADING_SUITE(name)                                                                 \
+    TestSuite(name, .init = enter_scratch_folder_for_grading, .fini = leave_scratch_folder, \
+              .timeout = 1200)
+
 /* Expects an exit status, and `text` somewhere in stdout or stderr. */
 void expect_outcome(outcome seen, int status, const char *text);
 

@@ -1,7 +1,7 @@
 /* Marks for OpenCL work made from the starter kits: honest, faulty, broken and cheating. */
 #include "shell.h"
 
-SHELL_SUITE(students);
+GRADING_SUITE(students);
 
 #define KIT "classay grade --task %s --starter "
 #define SMALL_HEAT \

@@ -7,7 +7,7 @@ kernel void sum_products(global const float *x, long x_start, long incx, global 
     for (long i = get_global_id(0); i < n; i += get_global_size(0))
         sum += x[x_start + i * incx] * y[y_start + i * incy];
     cells[me] = sum;
-    barrier(CLK_LOCAL_MEM_FENCE); /* FIRST */
+    barrier(CLK_LOCAL_MEM_FENCE);
     for (uint gap = get_local_size(0) / 2; gap > 0; gap >>= 1) {
         if (me < gap)
             cells[me] += cells[me + gap];
