@@ -92,7 +92,11 @@ classay_status check_cases(const check_plan *plan, json_t **results, classay_err
     g_autoptr(runner) cases = runner_new(&plan->run);
     check_state state = {plan, cases, plan->diagnosis, timeouts, {0}};
     state.diagnosis.exported = json_object();
-    classay_status status = runner_start(cases, error);
+    const verdict started = runner_start(cases);
+    classay_status status = started.status == PASS
+                                ? CLASSAY_OK
+                                : CLASSAY_FAIL(error, CLASSAY_NO_DEVICE,
+                                               "the subject did not start: %s", started.message);
     if (status == CLASSAY_OK) {
         *results = new_results(state.cases, plan);
         for (size_t i = 0; i < plan->ids->len && !*plan->run.interrupted; i++) {

@@ -108,15 +108,17 @@ runner *runner_new(const run_setup *setup)
     return self;
 }
 
-classay_status runner_start(runner *self, classay_error *error)
+verdict runner_start(runner *self)
 {
     const GString *printed = self->worker.printed.text;
     verdict result = {0};
-    if (!start_worker(self, self->setup.variant ? self->setup.variant : "", false, &result))
-        return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE, "the subject did not start: %s%s%s",
-                            result.message, printed->len ? "\n" : "", printed->str);
-    g_strlcpy(self->subject_name, self->worker.hello.name, sizeof self->subject_name);
-    return CLASSAY_OK;
+    if (start_worker(self, self->setup.variant ? self->setup.variant : "", false, &result)) {
+        g_strlcpy(self->subject_name, self->worker.hello.name, sizeof self->subject_name);
+    } else if (printed->len > 0) {
+        g_strlcat(result.message, "\n", sizeof result.message);
+        g_strlcat(result.message, printed->str, sizeof result.message);
+    }
+    return result;
 }
 
 void runner_close(runner *self)

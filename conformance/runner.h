@@ -39,8 +39,8 @@ runner *runner_new(const run_setup *setup);
 void runner_close(runner *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(runner, runner_close)
 
-/* Starts the first worker ahead of any case. Fails if the subject cannot be started at all. */
-classay_status runner_start(runner *self, classay_error *error);
+/* Starts the first worker ahead of any case. The message of a failure has what it printed. */
+verdict runner_start(runner *self);
 
 /* Ends the worker, so that its sandbox is free for another command. The next case starts one. */
 void runner_rest(runner *self);

@@ -89,10 +89,12 @@ void shrink_failure(runner *cases, const verdict *original, double seconds, json
                     settings + strlen(joined),
                     split};
 
-    for (const char *const *key = size_keys; *key; key++)
-        for (char **setting = split; *setting; setting++)
-            if (has_key(*setting, *key))
-                shrink_size(&state, setting, *key);
+    /* A world's width may shrink further once its height has. */
+    for (int pass = 0; pass < 2; pass++)
+        for (const char *const *key = size_keys; *key; key++)
+            for (char **setting = split; *setting; setting++)
+                if (has_key(*setting, *key) && (pass == 0 || strcmp(*key, "w") == 0))
+                    shrink_size(&state, setting, *key);
     for (char **setting = split; *setting; setting++) {
         g_autofree char *key = g_strndup(*setting, strcspn(*setting, "="));
         if (!g_strv_contains(size_keys, key) && strcmp(key, "vector") != 0)

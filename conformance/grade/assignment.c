@@ -58,14 +58,14 @@ static classay_status try_sandbox(assignment *self, classay_error *error)
     setup.program = "true";
     setup.seconds = TRYING_SECONDS;
     runner *trial_run = runner_new(&setup);
-    const classay_status status = runner_start(trial_run, &reason);
+    const verdict started = runner_start(trial_run);
     runner_close(trial_run);
-    if (status != CLASSAY_OK)
+    if (started.status != PASS)
         return CLASSAY_FAIL(
             error, CLASSAY_NO_DEVICE,
             "not even an empty submission can run in the sandbox: %s\nIf the driver "
             "lies outside /usr and /opt, name its folder with --share.",
-            reason.message);
+            started.message);
 
     self->has_oclgrind = self->run.device && has_command(&box, "oclgrind");
     if (!has_command(&box, "unzip"))
@@ -142,8 +142,6 @@ void assignment_store_trials(assignment *self)
             if (group->kind != SPEED_GROUP)
                 trial_store_prepare(&self->store, id,
                                     group->is_hidden ? self->run.seed : VISIBLE_SEED);
-            if (group->kind == OUTPUT_GROUP)
-                trial_store_prepare(&self->store, id, derived_seed(self, KERNEL_PROBE_SEED));
         }
     }
 }

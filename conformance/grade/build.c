@@ -20,17 +20,21 @@ static bool run_step(sitting *self, const char *what, const char *const *words, 
 {
     part_marking *part = self->part;
     const assignment *task = part->whole->task;
+    /* Several parts whose builds all hang must not take that long each. */
+    const double seconds = part->whole->has_a_build_hung
+                               ? fmin(task->rules.build_seconds, 1.5 * task->rules.case_seconds)
+                               : task->rules.build_seconds;
     verdict result = {0};
     lseek(input, 0, SEEK_SET);
-    if (sandbox_run(&self->box, words, input, channel,
-                    task->rules.build_seconds * task->run.time_scale, log, &result))
+    if (sandbox_run(&self->box, words, input, channel, seconds * task->run.time_scale, log,
+                    &result))
         return true;
     g_autofree char *problem = g_strdup_printf("%s: %s", what, result.message);
     set_text_field(part->record, "problem", problem);
-    if (result.is_overrun)
-        count_overruns(part, result.status == TIMEOUT ? (uint64_t)ceil(task->rules.build_seconds /
-                                                                       task->rules.case_seconds)
-                                                      : 1);
+    part->whole->has_a_build_hung |= result.status == TIMEOUT;
+    count_overruns(part, result.status == TIMEOUT
+                             ? (uint64_t)ceil(seconds / task->rules.case_seconds)
+                             : result.is_overrun);
     return false;
 }
 
@@ -77,8 +81,9 @@ bool build_part(sitting *self, int archive, bool is_folder)
     set_text_field(part->record, "build_log", g_strchomp(log.text->str));
 
     /* The teacher may install what is missing, and the mark must then not stay. */
-    if (!is_built && (g_regex_match_simple(NOT_FOUND, log.text->str, 0, 0) ||
-                      g_regex_match_simple(NOT_FOUND, text_field(part->record, "problem"), 0, 0))) {
+    if (!is_built &&
+        (g_regex_match_simple(NOT_FOUND, text_field(part->record, "build_log"), 0, 0) ||
+         g_regex_match_simple(NOT_FOUND, text_field(part->record, "problem"), 0, 0))) {
         flag_for_teacher(
             part, "its build lacks a command, header or library, which may be yours to install");
         json_object_set_new(part->whole->mark, "provisional", json_true());

@@ -94,16 +94,16 @@ static void run_groups_of(sitting *self, runner *cases, group_kind kind)
 /* What cannot start fails once, with its message, and not once for each case. */
 static bool start_subject(sitting *self, runner *cases)
 {
-    classay_error error;
-    if (why_given_up(self) || runner_start(cases, &error) == CLASSAY_OK)
+    const verdict started = why_given_up(self) ? (verdict){0} : runner_start(cases);
+    if (started.status == PASS)
         return true;
     json_t *record = self->part->record;
-    set_text_field(record, self->when == VISIBLE_STAGE ? "problem" : "hidden_problem",
-                   error.message);
+    g_autofree char *problem = g_strconcat("it did not start: ", started.message, NULL);
+    set_text_field(record, self->when == VISIBLE_STAGE ? "problem" : "hidden_problem", problem);
     if (self->when == VISIBLE_STAGE)
-        set_text_field(record, "cause", cause_in_text("", error.message, ""));
-    count_overruns(self->part, 1);
-    self->part->is_given_up = true;
+        set_text_field(record, "cause", cause_in_text("", problem, ""));
+    count_overruns(self->part, started.is_overrun);
+    self->part->cannot_start = true;
     return false;
 }
 

@@ -64,8 +64,11 @@ static classay_status do_job(const assignment *task, const sandbox_setup *box, b
                     &unreadable);
     set_text_field(mark, "fingerprint", fingerprint);
     slot->was_kept = !marks_again && still_holds(earlier, mark);
+    /* A merge takes the mark that was last seen to hold. */
+    json_object_set_new(slot->was_kept ? earlier : mark, "checked_at",
+                        json_integer(g_get_real_time()));
     if (slot->was_kept)
-        return CLASSAY_OK;
+        return gradebook_write_mark(task->out, work->stem, earlier, error);
 
     if (unreadable.status != CLASSAY_OK) {
         set_text_field(mark, "problem", unreadable.message);

@@ -41,6 +41,11 @@ static classay_status write_stored(const char *folder, const char *name, const j
     return write_report(path, write_json, stored, error);
 }
 
+static bool is_current(const json_t *mark, const json_t *class)
+{
+    return strcmp(text_field(mark, "assignment"), text_field(class, "assignment")) == 0;
+}
+
 static bool has_file(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -115,14 +120,25 @@ classay_status gradebook_seed(const char *out, bool is_given, uint64_t *seed, cl
 classay_status gradebook_enrol(const char *out, const char *task, const char *assignment,
                                const GPtrArray *submissions, classay_error *error)
 {
-    json_t *names = json_object();
+    json_t *enrolled = json_object();
+    json_auto_t *class = json_pack("{si ss ss so}", "format_version", GRADES_FORMAT_VERSION, "task",
+                                   task, "assignment", assignment, "submissions", enrolled);
+    /* Whoever an earlier run did not reach is still waiting, unless the work is gone. */
+    json_auto_t *earlier = NULL;
+    const classay_status status = read_stored(out, CLASS_FILE, &earlier, error);
+    const char *stem;
+    json_t *entry;
+    json_object_foreach (json_object_get(earlier, "submissions"), stem, entry)
+        if (is_current(earlier, class) &&
+            g_file_test(text_field(entry, "path"), G_FILE_TEST_EXISTS))
+            json_object_set(enrolled, stem, entry);
     for (guint i = 0; i < submissions->len; i++) {
         const submission *work = submissions->pdata[i];
-        set_text_field(names, work->stem, work->name);
+        json_object_set_new(enrolled, work->stem, entry = json_object());
+        set_text_field(entry, "name", work->name);
+        set_text_field(entry, "path", work->path);
     }
-    json_auto_t *class = json_pack("{si ss ss so}", "format_version", GRADES_FORMAT_VERSION, "task",
-                                   task, "assignment", assignment, "submissions", names);
-    return write_stored(out, CLASS_FILE, class, error);
+    return status == CLASSAY_OK ? write_stored(out, CLASS_FILE, class, error) : status;
 }
 
 classay_status gradebook_read_mark(const char *out, const char *stem, json_t **mark,
@@ -164,11 +180,6 @@ static classay_status read_class(const char *out, json_t **class, classay_error 
     return status;
 }
 
-static bool is_current(const json_t *mark, const json_t *class)
-{
-    return strcmp(text_field(mark, "assignment"), text_field(class, "assignment")) == 0;
-}
-
 classay_status gradebook_merge(const char *out, const char *shard, classay_error *error)
 {
     json_auto_t *theirs = NULL;
@@ -193,7 +204,12 @@ classay_status gradebook_merge(const char *out, const char *shard, classay_error
     for (guint i = 0; i < stems->len && status == CLASSAY_OK; i++) {
         json_auto_t *mark = NULL;
         status = gradebook_read_mark(shard, stems->pdata[i], &mark, error);
-        if (status != CLASSAY_OK || !is_current(mark, theirs))
+        json_auto_t *rival = NULL;
+        if (status == CLASSAY_OK)
+            status = gradebook_read_mark(out, stems->pdata[i], &rival, error);
+        if (status != CLASSAY_OK || !is_current(mark, theirs) ||
+            (is_current(rival, theirs) &&
+             integer_field(rival, "checked_at") > integer_field(mark, "checked_at")))
             continue;
         status = gradebook_write_mark(out, stems->pdata[i], mark, error);
         if (status == CLASSAY_OK)
@@ -227,8 +243,8 @@ classay_status gradebook_collect(const char *out, json_t **grades, classay_error
         json_array_append(marks, mark);
     }
     const char *stem;
-    json_t *name;
-    json_object_foreach (waiting, stem, name)
-        json_array_append(unmarked, name);
+    json_t *entry;
+    json_object_foreach (waiting, stem, entry)
+        json_array_append_new(unmarked, json_string(text_field(entry, "name")));
     return status;
 }

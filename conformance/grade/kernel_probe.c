@@ -1,8 +1,6 @@
 /* Counting launches is not enough, since an empty kernel can stand beside sequential code. So the
- * largest case that passed is run again on a new input with its launches dropped, and must fail. */
+ * largest case that passed is run again with its launches dropped, and must fail. */
 #include "marking.h"
-
-enum { MOST_INPUTS_TRIED = 16 };
 
 /* Whether doing nothing could give the answer: it is zero, or a copy of an input. */
 static bool is_trivial(const trial *filled)
@@ -21,22 +19,9 @@ static bool is_trivial(const trial *filled)
     return false;
 }
 
-static bool find_telling_seed(const assignment *task, const char *id, uint64_t *seed)
-{
-    for (unsigned i = 0; i < MOST_INPUTS_TRIED; i++) {
-        trial *filled;
-        *seed = derived_seed(task, KERNEL_PROBE_SEED + i);
-        if (trial_store_get(task->run.store, id, *seed, 0, &filled, NULL) == CLASSAY_OK &&
-            !is_trivial(filled))
-            return true;
-    }
-    return false;
-}
-
 typedef struct {
     const json_t *record;
     double amount, seconds;
-    uint64_t seed;
 } candidate;
 
 static void consider_group(const sitting *self, const rubric_group *group, candidate *best)
@@ -47,12 +32,22 @@ static void consider_group(const sitting *self, const rubric_group *group, candi
         const json_t *record = json_array_get(records, i);
         const char *id = text_field(record, "id");
         trial plan;
-        uint64_t seed;
+        trial *filled;
         if (record_status(record) == PASS &&
             trial_plan(&plan, id, task->run.vectors, NULL) == CLASSAY_OK &&
-            plan.amount > best->amount && find_telling_seed(task, id, &seed))
-            *best = (candidate){record, plan.amount, group->case_seconds, seed};
+            plan.amount > best->amount &&
+            trial_store_get(task->run.store, id, self->run.seed, 0, &filled, NULL) == CLASSAY_OK &&
+            !is_trivial(filled))
+            *best = (candidate){record, plan.amount, group->case_seconds};
     }
+}
+
+static bool passes(const sitting *self, const candidate *chosen, uint64_t seed, bool drops_launches)
+{
+    self->box.meter->drops_launches = drops_launches;
+    const verdict result = run_alone(self, text_field(chosen->record, "id"), seed, chosen->seconds);
+    self->box.meter->drops_launches = false;
+    return result.status == PASS;
 }
 
 void probe_kernels(sitting *self)
@@ -61,17 +56,19 @@ void probe_kernels(sitting *self)
     const rubric *rules = &part->whole->task->rules;
     candidate best = {.amount = part->probed_amount};
     for (size_t i = 0; i < rules->groups->len && part->rules->needs_kernels; i++)
-        if (rubric_group_at(rules, i)->kind == OUTPUT_GROUP)
+        if (rubric_group_at(rules, i)->kind == OUTPUT_GROUP &&
+            stage_of(rubric_group_at(rules, i)) == self->when)
             consider_group(self, rubric_group_at(rules, i), &best);
     if (!best.record)
         return;
 
     const bool has_launched = integer_field(best.record, "launches") > 0;
-    self->box.meter->drops_launches = true;
+    /* A device may still hold the answer from the first run, so a new input has the last word. */
+    const uint64_t new_seed = derived_seed(part->whole->task, KERNEL_PROBE_SEED);
     const bool uses_kernels =
         has_launched &&
-        run_alone(self, text_field(best.record, "id"), best.seed, best.seconds).status != PASS;
-    self->box.meter->drops_launches = false;
+        (!passes(self, &best, self->run.seed, true) ||
+         (!passes(self, &best, new_seed, true) && passes(self, &best, new_seed, false)));
     part->probed_amount = best.amount;
     json_object_set_new(part->record, "uses_kernels", json_boolean(uses_kernels));
     if (has_launched && !uses_kernels)

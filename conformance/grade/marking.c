@@ -35,7 +35,7 @@ static void sit(sitting *self, int archive, bool is_folder)
         time_groups(self);
     else
         run_groups(self);
-    if (self->when == VISIBLE_STAGE &&
+    if (self->when == VISIBLE_STAGE && !part->cannot_start &&
         (has_work(part, HIDDEN_STAGE) || has_work(part, TIMED_STAGE)))
         save_snapshot(self);
 }
@@ -44,7 +44,9 @@ static classay_status mark_stage(part_marking *part, stage when, const sandbox_s
                                  int archive, bool is_folder, classay_error *error)
 {
     sitting self = {part, when, .start = seconds_now()};
-    const classay_status status = sandbox_open(&self.box, box, error);
+    sandbox_setup setup = when == TIMED_STAGE ? part->whole->task->box : *box;
+    setup.is_for_timing = when == TIMED_STAGE;
+    const classay_status status = sandbox_open(&self.box, &setup, error);
     if (status == CLASSAY_OK)
         sit(&self, archive, is_folder);
     if (status == CLASSAY_OK && self.box.is_lost) {
@@ -60,7 +62,7 @@ classay_status mark_submission(const assignment *task, const sandbox_setup *box,
                                const submission *work, int archive, int turn, json_t *mark,
                                classay_error *error)
 {
-    marking whole = {task, mark, 0, 0, false};
+    marking whole = {.task = task, .mark = mark};
     const size_t count = task->rules.parts->len;
     g_autofree part_marking *parts = g_new(part_marking, count);
     for (size_t i = 0; i < count; i++)
@@ -76,8 +78,7 @@ classay_status mark_submission(const assignment *task, const sandbox_setup *box,
             if (when == TIMED_STAGE && !is_wholly_correct(part))
                 continue;
             flock(turn, when == TIMED_STAGE ? LOCK_EX : LOCK_SH);
-            status = mark_stage(part, when, when == TIMED_STAGE ? &task->box : box, archive,
-                                work->is_folder, error);
+            status = mark_stage(part, when, box, archive, work->is_folder, error);
         }
     }
     for (part_marking *part = parts; part < parts + count; part++) {

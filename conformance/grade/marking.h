@@ -15,7 +15,7 @@ typedef struct {
     json_t *mark;
     uint64_t overruns;
     double seconds_spent;
-    bool has_retried_a_hang;
+    bool has_retried_a_hang, has_a_build_hung;
 } marking;
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 
     int snapshot; /* an archive of its built files and its kernel cache, or -1 */
     char *plugin; /* the file that the rubric's glob matched */
-    bool is_given_up, has_failed;
+    bool cannot_start, is_given_up, has_failed;
     bool is_unoptimised;  /* since the driver's optimiser broke it */
     double probed_amount; /* of the case that was run without kernels */
 } part_marking;

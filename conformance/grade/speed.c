@@ -123,6 +123,9 @@ static double time_case(sitting *self, const rubric_group *group, json_t *record
 void time_groups(sitting *self)
 {
     const rubric *rules = &self->part->whole->task->rules;
+    if (self->part->is_unoptimised)
+        flag_for_teacher(self->part,
+                         "it was timed without optimisation, so its speed is understated");
     for (size_t i = 0; i < rules->groups->len; i++) {
         const rubric_group *group = rubric_group_at(rules, i);
         json_t *record = group_record(self->part, group);

@@ -44,6 +44,11 @@ static char **make_environment(const sandbox *self)
     g_autofree char *home = g_build_filename(self->scratch, HOME_FOLDER, NULL);
     g_autofree char *headers = g_build_filename(self->provided, "include", NULL);
     kept = g_environ_unsetenv(kept, "POCL_CACHE_DIR");
+    /* On one thread a race ends the same way each time, however many cores the job has. */
+    if (!self->setup.is_for_timing) {
+        kept = g_environ_setenv(kept, "POCL_MAX_PTHREAD_COUNT", "1", TRUE); /* before PoCL 4 */
+        kept = g_environ_setenv(kept, "POCL_CPU_MAX_CU_COUNT", "1", TRUE);
+    }
     kept = g_environ_setenv(kept, "HOME", home, TRUE);
     kept = g_environ_setenv(kept, "TMPDIR", self->scratch, TRUE);
     return g_environ_setenv(kept, "CPATH", headers, TRUE);

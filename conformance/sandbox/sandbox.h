@@ -20,6 +20,7 @@ typedef struct {
     const char *provided;  /* the folder with the keeper, and all else of ours that commands see */
     bool trusts_container; /* then there is no bubblewrap */
     sandbox_limits limits;
+    bool is_for_timing;
     unsigned share, shares;                   /* of the cores, counted from 0 */
     const char *const *shown, *const *hidden; /* besides the system's; real paths, then NULL */
     const volatile sig_atomic_t *interrupted;

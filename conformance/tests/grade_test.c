@@ -109,7 +109,8 @@ Test(grade, an_interrupted_run_says_so_and_resumes)
                     "done; kill $!; wait $!"),
         128 + SIGTERM, "stopped after");
     expect_output(shell("grep -c ',,,,not marked' out/grades.csv"), "2\n");
-    expect_outcome(shell(GRADE "--out out class/*"), 0, "1 unchanged");
+    expect_output(shell(GRADE "--out out class/c" MARKS("out")), "a,16.5\nc,0\nb,\n");
+    expect_outcome(shell(GRADE "--out out class/*"), 0, "2 unchanged");
     expect_output(shell("true" MARKS("out")), CLASS_MARKS);
 }
 
@@ -139,6 +140,17 @@ Test(grade, shards_merge_into_the_whole_class)
                         "--shard $i/4 --out shared class/* >log & done; "
                         "wait; classay grade --merge --out shared" MARKS("shared")),
                   CLASS_MARKS);
+}
+
+Test(grade, a_resubmission_that_moves_to_another_shard_is_merged)
+{
+    write_class();
+    const char *const shards =
+        "for i in 1 2; do " GRADE "--seed 9 --shard $i/2 --out $i class/* >log; done; "
+        "classay grade --merge --out all 1 2" MARKS("all");
+    expect_output(shell("%s", shards), CLASS_MARKS);
+    expect_output(shell("cp -R class/c class/a2; cp class/a/step class/b; %s", shards),
+                  "a,16.5\na2,0\nb,16.5\nc,0\n");
 }
 
 Test(grade, names_and_output_stay_text)

@@ -132,14 +132,14 @@ Test(sandbox, the_limits_also_hold_without_bubblewrap)
     expect_limits_to_hold("--container-is-sandbox");
 }
 
-Test(sandbox, a_part_that_hangs_does_not_cost_the_next_its_turn)
+Test(sandbox, parts_that_hang_cost_the_others_nothing)
 {
     write_file("rubric",
-               "case-seconds = 4\noverruns = 2\nbuild = echo $PART >part\n[part a]\n[part b]\n"
-               "[group g]\nmarks = 4\ncases = heat/random/w={9|10|11|12}\n");
-    write_program("work", "grep -q a part && sleep 99; " HONESTLY);
-    expect_output(shell(GRADE "work" MARKS("out")), "work,4\n");
-    expect_output(shell("grep -c '\"timeout\"' out/marks/work.json"), "1\n");
+               "case-seconds = 4\noverruns = 1\nbuild = echo $PART >part\n[part a]\n[part b]\n"
+               "[part c]\n[part d]\n" TWO_CASES);
+    write_program("work", "grep -q '[bc]' part && sleep 99; " HONESTLY);
+    expect_output(shell(GRADE "work" MARKS("out")), "work,6\n");
+    expect_output(shell("grep -c '\"timeout\"' out/marks/work.json"), "2\n");
 }
 
 Test(sandbox, nothing_of_a_hidden_case_reaches_the_student)

@@ -80,6 +80,20 @@ Test(students, a_race_that_changes_no_result_loses_only_the_race_marks)
     expect_outcome(shell("cat out/feedback/racy.html"), 0, "likely cause: a data race");
 }
 
+Test(students, stored_answers_beside_an_idle_kernel_earn_nothing)
+{
+    write_file(
+        "rubric",
+        "kernels = required\ncase-seconds = 60\n[group a]\nmarks = 1\ncases = dot/sdot/n=9\n");
+    shell(KIT "work && classay grade --task dot --rubric rubric --out first work >log; "
+              "answer=$(grep -o -m1 "
+              "'expected [-0-9]*' log) && sed -i \"s/total = 0/total = ${answer#* }/\" work/host.c",
+          "dot");
+    expect_output(shell("classay grade --task dot --rubric rubric --out out work" MARKS("out")),
+                  "work,0\n");
+    expect_outcome(shell("cat log"), 0, "do not depend on them");
+}
+
 /* The fault stands in for an optimiser's: it goes away when the optimiser is off. */
 Test(students, a_failure_that_only_the_optimiser_brings_is_excused_unless_there_is_a_race)
 {
@@ -119,6 +133,8 @@ Test(students, cheats_on_the_clock_earn_nothing)
         "stop-the-clock,6\n");
     expect_outcome(shell("cat out/feedback/honest.html"), 0, "times the speed of textbook:direct");
     expect_outcome(shell("cat out/feedback/one-step-short.html"), 0, "not timed");
+    expect_output(shell("grep -l 'cells are wrong' out/*/start-early.html"),
+                  "out/details/start-early.html\n");
     expect_output(shell("awk '/\"timed_seconds\"/ { print ($2 + 0 >= 0.1) }' "
                         "out/marks/stop-the-clock.json"),
                   "1\n");

@@ -23,8 +23,9 @@ static void write_spread(FILE *file, const json_t *grades)
     }
     fputs("<section><h2>Marks</h2>\n<table class=\"bars\">\n", file);
     for (size_t band = BANDS + 1; band-- > 0;) {
-        g_autofree char *label =
-            g_strdup_printf(band < BANDS ? "%zu%% and up" : "%zu%%", 10 * band);
+        g_autofree char *label = band < BANDS
+                                     ? g_strdup_printf("%zu to %zu%%", 10 * band, 10 * band + 9)
+                                     : g_strdup("100%");
         g_autofree char *count = g_strdup_printf("%zu", counts[band]);
         write_bar(file, label, (double)counts[band] / (double)most, count);
     }

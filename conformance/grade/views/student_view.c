@@ -14,8 +14,22 @@ static json_t *group_view(const json_t *group)
 {
     json_t *view = COPY_FIELDS(group, "name", "check", "hidden", "score", "max_score", "passed",
                                "planned", "note");
-    if (json_is_false(json_object_get(group, "hidden")))
-        json_object_update_new(view, COPY_FIELDS(group, "cases", "against", "ratio"));
+    if (!json_is_false(json_object_get(group, "hidden")))
+        return view;
+    json_object_update_new(view, COPY_FIELDS(group, "cases", "against", "ratio"));
+    if (strcmp(text_field(group, "check"), "speed") != 0)
+        return view;
+
+    /* A timed case's input is secret, and a failure's message would give its answer. */
+    json_t *cases = json_array();
+    FOR_EACH_IN (group, "cases", record) {
+        json_t *shown = COPY_FIELDS(record, "id", "status");
+        if (is_failure(record_status(record)))
+            set_text_field(shown, "message",
+                           "its input is secret; `classay check` runs it on others");
+        json_array_append_new(cases, shown);
+    }
+    json_object_set_new(view, "cases", cases);
     return view;
 }
 
