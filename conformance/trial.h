@@ -18,6 +18,7 @@ typedef struct {
     struct {
         unsigned data, pattern;
         uint64_t run_length;
+        bool has_poison_ends;
         const equihash_vector *vector;
     } recipe;
     double operations;              /* roughly; time limits scale with it */

@@ -51,10 +51,18 @@ static bool find_plugin(sitting *self)
         part->plugin = g_strdup(names);
         return true;
     }
-    g_autofree char *problem =
-        g_strdup_printf("after the build, one plug-in must match %s, and %s%.300s",
-                        part->rules->plugin, *names ? "several do:\n" : "none does", names);
+    const bool has_several = *names;
+    if (!has_several) {
+        transcript_forget(&found);
+        run_step(self, "listing its files failed", (const char *[]){"ls", "-m", "-p", NULL}, -1, -1,
+                 &found);
+    }
+    g_autofree char *problem = g_strdup_printf(
+        "after the build, one plug-in must match %s, and %s\n%.300s", part->rules->plugin,
+        has_several ? "several do:" : "none does. Is the makefile in the top folder? That holds:",
+        g_strstrip(found.text->str));
     set_text_field(part->record, "problem", problem);
+    flag_for_teacher(part, "no one plug-in was found: see how the work was packed");
     return false;
 }
 
@@ -71,11 +79,13 @@ bool build_part(sitting *self, int archive, bool is_folder)
         g_strjoin(" ", rules->build, rules->program ? rules->program : rules->plugin, NULL);
     g_autofree char *name = g_strconcat("PART=", rules->name, NULL);
     g_auto(transcript) log = new_log(self);
+    const bool is_unpacked = run_step(
+        self, "unpacking failed",
+        (const char *[]){unpack, is_folder ? "tar" : "zip", commands, NULL}, archive, -1, &log);
+    if (!is_unpacked)
+        flag_for_teacher(part, "it could not be unpacked as a %s", is_folder ? "folder" : "zip");
     const bool is_built =
-        run_step(self,
-                 is_folder ? "the folder could not be copied" : "it is no zip that can be unpacked",
-                 (const char *[]){unpack, is_folder ? "tar" : "zip", commands, NULL}, archive, -1,
-                 &log) &&
+        is_unpacked &&
         run_step(self, "the build failed",
                  (const char *[]){"env", name, "sh", "-c", rules->build, NULL}, -1, -1, &log);
     set_text_field(part->record, "build_log", g_strchomp(log.text->str));

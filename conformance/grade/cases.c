@@ -15,7 +15,7 @@ verdict run_alone(const sitting *self, const char *id, uint64_t seed, double sec
     return runner_attempt(alone, id, NULL);
 }
 
-static void add_help(const sitting *self, json_t *record)
+static void add_help(const sitting *self, group_kind kind, json_t *record)
 {
     const char *id = text_field(record, "id");
     if (!*text_field(record, "cause"))
@@ -27,6 +27,12 @@ static void add_help(const sitting *self, json_t *record)
         self->part->plugin ? g_strconcat("./", self->part->plugin, NULL) : NULL;
     outside.plugin = plugin;
     add_replay(&outside, &(diagnosis_setup){.replays_elsewhere = true}, id, record);
+    if (kind != RACE_GROUP)
+        return;
+    g_autofree char *line = g_strdup_printf("oclgrind --data-races --build-options -cl-opt-disable "
+                                            "--log races.txt %s --device Oclgrind; cat races.txt",
+                                            text_field(record, "replay"));
+    set_text_field(record, "replay", line);
 }
 
 static verdict run_output_case(sitting *self, runner *cases, size_t earlier_failures,
@@ -48,6 +54,10 @@ static verdict run_output_case(sitting *self, runner *cases, size_t earlier_fail
 static verdict run_race_case(sitting *self, json_t *record)
 {
     verdict result = run_on_oclgrind(self, text_field(record, "id"), false, record);
+    if (result.status == TIMEOUT) {
+        set_text_field(record, "cause", "Oclgrind is slow, and this kernel does much work");
+        flag_for_teacher(self->part, "a race check ran out of time, and earned nothing");
+    }
     if (*text_field(record, "oclgrind_log"))
         verdict_set(&result, FAIL, "Oclgrind found a fault");
     return result;
@@ -77,7 +87,7 @@ static void run_group(sitting *self, runner *cases, const rubric_group *group)
             count_overruns(self->part, 1);
         set_verdict(record, &result);
         if (is_failure(result.status) && failures++ < DETAILED_FAILURES)
-            add_help(self, record);
+            add_help(self, group->kind, record);
     }
 }
 

@@ -3,6 +3,15 @@
 
 enum { KEPT_LOG_BYTES = 4096 };
 
+/* Leaves out the compiler's instructions, and the quoted source, which is off after a #line. */
+static void keep_report(const char *report, json_t *record)
+{
+    g_autoptr(GRegex) quotations =
+        g_regex_new("^\t(  .*)?\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *brief = g_regex_replace_literal(quotations, report, -1, 0, "", 0, NULL);
+    set_text_field(record, "oclgrind_log", brief);
+}
+
 verdict run_on_oclgrind(sitting *self, const char *id, bool checks_initialisation, json_t *record)
 {
     /* Oclgrind lacks some instructions of optimised code. It logs to a file, because what it prints
@@ -32,7 +41,7 @@ verdict run_on_oclgrind(sitting *self, const char *id, bool checks_initialisatio
         result.is_overrun |=
             verdict_set(&result, FAIL, "Oclgrind's log is gone") && reading.is_overrun;
     else if (*g_strstrip(report.text->str))
-        set_text_field(record, "oclgrind_log", report.text->str);
+        keep_report(report.text->str, record);
     const char *cause = cause_in_text("", "", text_field(record, "oclgrind_log"));
     if (cause && (!*text_field(record, "cause") || strstr(cause, "race")))
         set_text_field(record, "cause", cause);

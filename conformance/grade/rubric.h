@@ -14,6 +14,9 @@ typedef struct {
     bool needs_kernels;
 } rubric_part;
 
+/* What Oclgrind is sure to manage, in the units of a trial. */
+#define SIMULATED_OPERATIONS_A_SECOND 2e4
+
 typedef enum { OUTPUT_GROUP, RACE_GROUP, SPEED_GROUP } group_kind;
 extern const char *const group_kind_names[];
 

@@ -34,6 +34,9 @@ static const char *why_unfit(const char *id, const rubric_options *options, bool
         return "no error bound holds there, so only bit-exact work could be judged";
     if (is_for_programs && plan.unfit_for_programs)
         return plan.unfit_for_programs;
+    if (group->kind == RACE_GROUP &&
+        plan.operations > SIMULATED_OPERATIONS_A_SECOND * group->case_seconds)
+        return "Oclgrind would not finish it in time; choose a smaller case, or raise case-seconds";
     if (group->kind == SPEED_GROUP && (plan.amount <= 0 || plan.out_of_order))
         return "a timed case needs work to do, and an ordered queue";
     if (group->kind == SPEED_GROUP && is_for_programs && plan.work.heat.steps < 10)

@@ -165,7 +165,12 @@ void section_finish(section *self)
     g_ptr_array_remove(self->asked_for, NULL);
     for (guint i = 0; i < self->settings->len; i++) {
         const setting *found = &g_array_index(self->settings, setting, i);
-        if (!found->was_read)
+        const section *top = self->file->sections->pdata[0];
+        if (!found->was_read && self != top &&
+            g_ptr_array_find_with_equal_func(top->asked_for, found->key, g_str_equal, NULL))
+            settings_refuse(self->file, found->line, "%s belongs above the first heading",
+                            found->key);
+        else if (!found->was_read)
             settings_refuse(self->file, found->line, "\"%.40s\" is no setting here; there are%s",
                             found->key, known);
     }

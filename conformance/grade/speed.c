@@ -43,6 +43,12 @@ static double median_seconds(contestant *timed)
     return timed->seconds[1 + TIMED_CALLS / 2];
 }
 
+/* The factor by which the middle calls differ, once median_seconds has sorted them. */
+static double spread_of(const contestant *timed)
+{
+    return timed->seconds[TIMED_CALLS - 1] / timed->seconds[2];
+}
+
 /* Each call has a new input, and is judged. */
 static bool time_call(const assignment *task, contestant *timed, unsigned call)
 {
@@ -82,7 +88,7 @@ static double leave_out_start_up(const sitting *self, const rubric_group *group,
 }
 
 /* Returns the ratio of the speeds, or 0 after a failure. */
-static double time_case(sitting *self, const rubric_group *group, json_t *record)
+static double time_case(sitting *self, const rubric_group *group, json_t *record, double *doubt)
 {
     const assignment *task = self->part->whole->task;
     const char *id = text_field(record, "id");
@@ -117,6 +123,7 @@ static double time_case(sitting *self, const rubric_group *group, json_t *record
         return 0;
     json_object_set_new(record, "timed_seconds", json_real(seconds));
     json_object_set_new(record, "reference_seconds", json_real(median_seconds(&reference)));
+    *doubt = fmax(*doubt, spread_of(&own) * spread_of(&reference));
     return median_seconds(&reference) / seconds;
 }
 
@@ -132,13 +139,21 @@ void time_groups(sitting *self)
         if (group->kind != SPEED_GROUP || !record)
             continue;
         const json_t *cases = json_object_get(record, "cases");
+        double doubt = 1 + RESOLUTION;
         double mean = 1; /* geometric */
         for (size_t j = 0; j < group->ids->len && mean > 0; j++)
-            mean *= why_given_up(self) ? 0
-                                       : pow(time_case(self, group, json_array_get(cases, j)),
-                                             1.0 / group->ids->len);
+            mean *= why_given_up(self)
+                        ? 0
+                        : pow(time_case(self, group, json_array_get(cases, j), &doubt),
+                              1.0 / group->ids->len);
         set_text_field(record, "against", group->against);
         if (mean > 0)
             json_object_set_new(record, "ratio", json_real(mean));
+        for (guint j = 0; j < group->ratios->len && mean > 0; j++) {
+            const double needed = g_array_index(group->ratios, double, j);
+            if (mean < needed && mean * doubt >= needed)
+                flag_for_teacher(self->part, "its speed, %.3g, misses %g by less than the noise",
+                                 mean, needed);
+        }
     }
 }

@@ -4,7 +4,6 @@
 #include "shrink.h"
 
 #define SHRINKING_SECONDS 4.0
-#define MOST_OPERATIONS_SIMULATED 3e5
 
 static case_status try_alone(const sitting *self, const char *id, bool stops_optimising)
 {
@@ -26,7 +25,7 @@ static case_status try_oclgrind(sitting *self, json_t *record)
     trial plan;
     if (!task->has_oclgrind ||
         trial_plan(&plan, smallest_id(record), task->run.vectors, NULL) != CLASSAY_OK ||
-        plan.operations > MOST_OPERATIONS_SIMULATED)
+        plan.operations > SIMULATED_OPERATIONS_A_SECOND * self->run.seconds)
         return SKIP;
     const case_status status = run_on_oclgrind(self, smallest_id(record), false, record).status;
     if (status == PASS)

@@ -36,8 +36,14 @@ char *reduce_explain(const trial *self, leeway allowed)
     if (got > count)
         return g_strdup("too many runs: one may be split where it crosses from one work-group or "
                         "tile into the next");
+    if (self->recipe.has_poison_ends)
+        return g_strdup("the first and last keys here equal those just outside the input, so a key "
+                        "outside it may be read");
     if (has_lost_tail(self, count, got))
         return g_strdup("tail elements lost: the runs are right until near the end of the input");
+    if (got == count && right_prefix(self, REDUCE_OUT_KEYS, count) == count)
+        return g_strdup("the runs are found, but the wrong values are combined: check where the "
+                        "values start, and where each run ends");
     return got == 0 && count > 0 ? g_strdup("no run was found") : NULL;
 }
 

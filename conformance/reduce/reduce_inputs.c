@@ -28,6 +28,8 @@ void reduce_plan(trial *self, case_id *id, const equihash_vectors *vectors)
     problem->n = (uint64_t)case_integer(id, "n", 1000, 0, INT64_C(1) << 40);
     self->recipe.run_length = (uint64_t)case_integer(id, "runs", 16, 1, INT64_C(1) << 40);
     self->recipe.pattern = case_choice(id, "lengths", pattern_names, EVEN);
+    self->recipe.has_poison_ends =
+        case_choice(id, "ends", (const char *[]){"any", "poison", NULL}, 0);
     self->recipe.data = BITS;
     if (classay_type_is_real(problem->value_type))
         self->recipe.data = case_choice(id, "data", data_names,
@@ -105,8 +107,12 @@ void reduce_fill(trial *self, random_source *source)
     for (uint64_t start = 0, length; start < problem->n; start += length) {
         length = next_length(self, start, source);
         length = MIN(length, problem->n - start);
+        /* With the guard zones' key, a run goes on for whoever reads past an end. */
+        const bool is_poison_end =
+            self->recipe.has_poison_ends && (start == 0 || start + length == problem->n);
         for (uint64_t i = start; i < start + length; i++) {
-            store_bits(problem->key_type, keys, i, key);
+            store_bits(problem->key_type, keys, i,
+                       is_poison_end ? POISON_WORD * UINT64_C(0x100000001) : key);
             if (self->recipe.data == BITS)
                 store_bits(problem->value_type, values, i, random_bits(source));
             else

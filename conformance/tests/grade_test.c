@@ -39,6 +39,9 @@ Test(grade, a_mistake_in_a_rubric_is_reported_with_its_line)
         {"", "rubric:1: no [group] checks the output"},
         {ONE_CASE ONE_CASE, "rubric:4: there is a group \"g\" already"},
         {ONE_CASE "marks = 2\n", "rubric:4: marks was given already, in line 2"},
+        {ONE_CASE "disk-mib = 9\n", "rubric:4: disk-mib belongs above the first heading"},
+        {ONE_CASE "[group r]\nmarks = 1\ncheck = races\ncases = heat/open/w=999\n",
+         "rubric:7: heat/open/w=999: Oclgrind would not"},
         {ONE_CASE "hiden = yes\n", "rubric:4: \"hiden\" is no setting"},
         {ONE_CASE "hidden = maybe\n", "rubric:4: hidden must be one of no yes"},
         {ONE_CASE "parts = v9\n", "rubric:4: there is no [part v9]"},
@@ -161,7 +164,7 @@ Test(grade, names_and_output_stay_text)
         shell("mkdir class; for name in '=1+1' '-x' '<img src=x>' 'a,\"b\"' $'c\\n\\033[31m' "
               "$'d\\377' $'d\\376' Zoë; do cp -R work \"class/$name\"; done; " GRADE
               "--out out class/* >log && " GRADE "--out one work >>log && "
-              "tail -n +2 out/grades.csv | sed 's/,0,1,0,,0$//' | LC_ALL=C sort"),
+              "tail -n +2 out/grades.csv | sed 's/,0,1,0,,feedback.*//' | LC_ALL=C sort"),
         "\"'-x\"\n\"'=1+1\"\n\"<img "
         "src=x>\"\n\"a,\"\"b\"\"\"\nZoë\nc??[31m\nd\xef\xbf\xbd\nd\xef\xbf\xbd\n");
     expect_output(
@@ -194,8 +197,9 @@ Test(grade, grades_of_format_1_open_whole)
     expect_output(
         shell("cp -R $FIXTURES/grades_format_1 out && classay grade --merge --out out >log && "
               "cat out/grades.csv"),
-        "submission,score,max_score,kernel_launches,flags,\"group each\",\"group unseen\"\n"
-        "b,2.25,6.5,0,,2,0.25\n");
+        "submission,score,max_score,kernel_launches,flags,feedback,\"group each\",\"group "
+        "unseen\"\n"
+        "b,2.25,6.5,0,,feedback/b.html,2,0.25\n");
     expect_outcome(shell("cat out/details/b.html"), 0, "heat/random/w=10,steps=2&apos; --seed 5");
 }
 

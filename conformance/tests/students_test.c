@@ -54,6 +54,11 @@ Test(students, the_dot_kit_can_be_solved)
 Test(students, the_reduce_kit_can_be_solved)
 {
     expect_kit("reduce", "cat $STUDENTS/reduce.cl", "s/j < n /j < n - 1 /", "tail elements lost");
+    expect_output(
+        shell("for end in 'i == 0 ||' 'j < n &&'; do cp -R solved ${end::1}; sed -i \"s/$end//\" "
+              "${end::1}/kernel.cl; done; classay grade --task reduce --time-scale 5 --out ends i "
+              "j" MARKS("ends")),
+        "i,85\nj,85\n"); /* the edge cases, and one of the eight unseen */
 }
 
 Test(students, the_equihash_kit_can_be_solved)
@@ -78,6 +83,9 @@ Test(students, a_race_that_changes_no_result_loses_only_the_race_marks)
         shell("classay grade --task dot --rubric rubric --out out clean racy" MARKS("out")),
         "clean,5\nracy,3\n");
     expect_outcome(shell("cat out/feedback/racy.html"), 0, "likely cause: a data race");
+    expect_outcome(shell("classay grade --task dot --rubric rubric --out out racy >log; cd racy; "
+                         "make; eval \"$(sed -n 's/ *replay: //p' ../log)\""),
+                   0, "data race");
 }
 
 Test(students, stored_answers_beside_an_idle_kernel_earn_nothing)

@@ -50,7 +50,10 @@ char *describe_failures(const json_t *group)
             why_not_run = text_field(record, "message");
         if (!is_failure(record_status(record)) || failures++ >= MOST_FAILURES_TOLD)
             continue;
-        g_autofree char *details = describe_details(record);
+        json_auto_t *told = json_copy(record);
+        if (failures > 1)
+            json_object_del(told, "output");
+        g_autofree char *details = describe_details(told);
         g_string_append_printf(text, "%s %s\n%s\n\n", text_field(record, "status"),
                                text_field(record, "id"), details);
     }

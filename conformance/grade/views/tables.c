@@ -44,7 +44,7 @@ void write_grades_csv(FILE *file, const json_t *grades)
     json_auto_t *columns = json_object();
     FOR_EACH_IN (grades, "submissions", mark)
         add_group_scores(mark, columns);
-    fputs("submission,score,max_score,kernel_launches,flags", file);
+    fputs("submission,score,max_score,kernel_launches,flags,feedback", file);
     const char *column;
     json_t *unused;
     json_object_foreach (columns, column, unused) {
@@ -59,11 +59,14 @@ void write_grades_csv(FILE *file, const json_t *grades)
         fprintf(file, ",%.10g,%.10g,%lld,", real_field(mark, "score"),
                 real_field(mark, "max_score"), integer_field(mark, "launches"));
         write_cell(file, flags);
+        fputc(',', file);
+        g_autofree char *page = g_strdup_printf("feedback/%s.html", text_field(mark, "file"));
+        write_cell(file, page);
         write_group_cells(file, columns, mark);
     }
     FOR_EACH_IN (grades, "unmarked", name) {
         write_cell(file, json_is_string(name) ? json_string_value(name) : "");
-        fputs(",,,,not marked", file);
+        fputs(",,,,not marked,", file);
         write_group_cells(file, columns, NULL);
     }
 }
