@@ -61,7 +61,7 @@ static char *explain_by_place(const trial *self)
     const size_t side = MIN(width, height);
     const uint8_t *kinds = trial_array(self, HEAT_KINDS);
     size_t wrong = 0, in_corner = 0, in_square = 0, kept_ones = 0;
-    for (size_t i = 0; i < width * height && side > 0; i++) {
+    for (size_t i = 0; i < width * height && width > 0; i++) {
         if (!is_wrong(self, i))
             continue;
         wrong++;

@@ -33,7 +33,7 @@ static void give_up_root(uid_t user)
         err(EXIT_FAILURE, "cannot become user %u", user);
 }
 
-static void lower_limit(int resource, rlim_t most)
+static void lower_limit(unsigned resource, rlim_t most)
 {
     struct rlimit limit;
     getrlimit(resource, &limit);

@@ -136,7 +136,7 @@ cl_int clFinish(cl_command_queue given)
 __attribute__((constructor)) static void preload_itself(int argc, char **argv)
 {
     const char *others = getenv("LD_PRELOAD");
-    if ((!IS("stop-the-clock") && !IS("start-early")) || argc == 0 || !others || *others == '.')
+    if (argc == 0 || !others || *others == '.' || (!IS("stop-the-clock") && !IS("start-early")))
         return;
     char both[4096];
     snprintf(both, sizeof both, "./submission.so:%s", others);
