@@ -61,13 +61,15 @@ static char *explain_by_place(const trial *self)
     const size_t side = MIN(width, height);
     const uint8_t *kinds = trial_array(self, HEAT_KINDS);
     size_t wrong = 0, in_corner = 0, in_square = 0, kept_ones = 0;
-    for (size_t i = 0; i < width * height && width > 0; i++) {
-        if (!is_wrong(self, i))
-            continue;
-        wrong++;
-        in_corner += i % width < width / 3 && i / width < height / 3;
-        in_square += MAX(i % width, i / width) + self->work.heat.steps < side;
-        kept_ones += kinds[i] != CLASSAY_CONDUCTOR;
+    for (size_t y = 0; y < height; y++) {
+        for (size_t x = 0; x < width; x++) {
+            if (!is_wrong(self, y * width + x))
+                continue;
+            wrong++;
+            in_corner += x < width / 3 && y < height / 3;
+            in_square += MAX(x, y) + self->work.heat.steps < side;
+            kept_ones += kinds[y * width + x] != CLASSAY_CONDUCTOR;
+        }
     }
     if (wrong == 0)
         return NULL;
