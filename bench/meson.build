@@ -2,6 +2,7 @@ bench_dep = declare_dependency(
   link_with: static_library(
     'bench',
     'measure.c',
+  'stages.c',
     embed.process('workloads.cases'),
     dependencies: conformance_dep,
   ),

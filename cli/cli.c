@@ -83,8 +83,7 @@ static bool has_one_value_each(const GOptionEntry *options, char **arguments)
 
 char **parse_arguments(const usage *rules, char **arguments)
 {
-    if (!has_one_value_each(rules->options, arguments) ||
-        !has_one_value_each(rules->more_options, arguments))
+    if (!has_one_value_each(rules->options, arguments))
         return NULL;
     g_set_prgname(rules->name);
     g_autoptr(GOptionContext) context = g_option_context_new(rules->operands);
@@ -92,8 +91,6 @@ char **parse_arguments(const usage *rules, char **arguments)
     g_option_context_set_ignore_unknown_options(context, TRUE);
     if (rules->options)
         g_option_context_add_main_entries(context, rules->options, NULL);
-    if (rules->more_options)
-        g_option_context_add_main_entries(context, rules->more_options, NULL);
 
     g_auto(GStrv) rest = g_strdupv(arguments);
     g_autoptr(GError) failure = NULL;

@@ -29,7 +29,7 @@ int exit_status_of(classay_status status, const classay_error *error);
 typedef struct {
     const char *name, *operands, *summary;
     unsigned least_operands, most_operands;
-    const GOptionEntry *options, *more_options;
+    const GOptionEntry *options;
 } usage;
 
 /* Returns the operands, for g_strfreev, or NULL after complaining. */

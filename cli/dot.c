@@ -41,11 +41,10 @@ int dot_command(char **arguments)
 {
     g_autofree char *device = NULL;
     const GOptionEntry options[] = {DEVICE_OPTION(&device), END_OF_OPTIONS};
-    g_auto(GStrv) paths =
-        parse_arguments(&(usage){"classay dot", "X.npy Y.npy",
-                                 "Prints the dot product of two float32 or two float64 vectors.", 2,
-                                 2, options, NULL},
-                        arguments);
+    g_auto(GStrv) paths = parse_arguments(
+        &(usage){"classay dot", "X.npy Y.npy",
+                 "Prints the dot product of two float32 or two float64 vectors.", 2, 2, options},
+        arguments);
     if (!paths)
         return EXIT_NOT_RUN;
 

@@ -1,11 +1,13 @@
-#include "cli.h"
+#include "equihash.h"
 
 #include "equihash/vectors.h"
 #include "text.h"
+#include "transcript.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
-static GByteArray *parse_hex(const char *name, const char *text)
+GByteArray *parse_hex(const char *name, const char *text)
 {
     GByteArray *bytes = text ? hex_decode(text) : NULL;
     const size_t digits = text ? strspn(text, G_CSET_DIGITS "abcdefABCDEF") : 0;
@@ -19,33 +21,20 @@ static GByteArray *parse_hex(const char *name, const char *text)
     return bytes;
 }
 
-/* Reads the options, among them those that state a puzzle. Returns the input that the puzzle points
- * to, or NULL after complaining. */
-static GByteArray *parse_puzzle(usage rules, char **arguments, classay_equihash_puzzle *puzzle)
+bool parse_params(const puzzle_options *given, classay_equihash_params *params)
 {
-    g_autofree char *params = NULL;
-    g_autofree char *personal = NULL;
-    g_autofree char *input_hex = NULL;
-    g_autofree char *nonce_hex = NULL;
-    const GOptionEntry options[] = {
-        TEXT_OPTION("params", &params, "200,9 or 48,5 or 96,5 or 144,5 or 192,7", "N,K"),
-        TEXT_OPTION("personal", &personal, "The 8 bytes of personalisation (default: ZcashPoW)",
-                    "TEXT"),
-        TEXT_OPTION("input", &input_hex, "What comes before the nonce, of any length", "HEX"),
-        TEXT_OPTION("nonce", &nonce_hex, "32 bytes, in the order in which they are hashed", "HEX"),
-        END_OF_OPTIONS};
-    rules.options = options;
-    g_auto(GStrv) operands = parse_arguments(&rules, arguments);
-    if (!operands)
-        return NULL;
-
     classay_error error = {.message = "--params is needed"};
-    if (!params || equihash_parse_params(params, personal, &puzzle->params, &error) != CLASSAY_OK) {
-        complain(EXIT_NOT_RUN, "%s", error.message);
+    return (given->params &&
+            equihash_parse_params(given->params, given->personal, params, &error) == CLASSAY_OK) ||
+           !complain(EXIT_NOT_RUN, "%s", error.message);
+}
+
+GByteArray *parse_puzzle(const puzzle_options *given, classay_equihash_puzzle *puzzle)
+{
+    if (!parse_params(given, &puzzle->params))
         return NULL;
-    }
-    g_autoptr(GByteArray) input = parse_hex("--input", input_hex);
-    g_autoptr(GByteArray) nonce = input ? parse_hex("--nonce", nonce_hex) : NULL;
+    g_autoptr(GByteArray) input = parse_hex("--input", given->input);
+    g_autoptr(GByteArray) nonce = input ? parse_hex("--nonce", given->nonce) : NULL;
     if (!nonce)
         return NULL;
     if (nonce->len != sizeof puzzle->nonce) {
@@ -58,9 +47,16 @@ static GByteArray *parse_puzzle(usage rules, char **arguments, classay_equihash_
     return g_steal_pointer(&input);
 }
 
+typedef struct {
+    classay_equihash_puzzle puzzle;
+    uint64_t solutions;
+} search;
+
 static bool print_solution(void *user, uint64_t nonce_step, const uint32_t *indices)
 {
-    classay_equihash_puzzle puzzle = *(const classay_equihash_puzzle *)user;
+    search *so_far = user;
+    so_far->solutions++;
+    classay_equihash_puzzle puzzle = so_far->puzzle;
     classay_equihash_step_nonce(puzzle.nonce, nonce_step);
     uint8_t encoded[CLASSAY_EQUIHASH_MAX_ENCODED_SIZE];
     classay_equihash_encode(&puzzle.params, indices, encoded);
@@ -71,73 +67,54 @@ static bool print_solution(void *user, uint64_t nonce_step, const uint32_t *indi
     return puts(line->str) >= 0 && fflush(stdout) == 0;
 }
 
-static int solve_command(char **arguments)
+static int solve(const char *device, search *state, uint64_t count)
 {
-    g_autofree char *device = NULL;
-    g_autofree char *count_text = NULL;
-    const GOptionEntry options[] = {
-        TEXT_OPTION("count", &count_text, "How many consecutive nonces to solve (default: 1)", "N"),
-        DEVICE_OPTION(&device), END_OF_OPTIONS};
-    classay_equihash_puzzle puzzle;
-    g_autoptr(GByteArray) input = parse_puzzle(
-        (usage){"classay equihash solve", "--params N,K --input HEX --nonce HEX",
-                "Prints every solution as NONCE_HEX SOLUTION_HEX.", .more_options = options},
-        arguments, &puzzle);
-    uint64_t count = 1;
-    if (!input || !parse_count("--count", count_text, 1, UINT64_MAX, &count))
-        return EXIT_NOT_RUN;
-
     classay_error error;
     classay_handle *handle;
     classay_status status = open_device(device, &handle, &error);
+    const double start = seconds_now();
     if (handle)
-        status = classay_equihash_solve(handle, &puzzle, count, print_solution, &puzzle, &error);
+        status =
+            classay_equihash_solve(handle, &state->puzzle, count, print_solution, state, &error);
     else if (status == CLASSAY_OK)
-        status = classay_ref_equihash_solve(&puzzle, count, print_solution, &puzzle, &error);
+        status = classay_ref_equihash_solve(&state->puzzle, count, print_solution, state, &error);
+    const double seconds = seconds_now() - start;
+    if (status == CLASSAY_OK && !ferror(stdout))
+        fprintf(stderr, "%" PRIu64 " solutions of %" PRIu64 " nonces in %.3f s%s: %.1f Sol/s\n",
+                state->solutions, count, seconds, handle ? ", compiling included" : "",
+                (double)state->solutions / seconds);
     classay_destroy(handle);
     return exit_status_of(status, &error);
 }
 
-static int verify_command(char **arguments)
+static int solve_command(char **arguments)
 {
-    g_autofree char *device = NULL;
-    g_autofree char *solution_hex = NULL;
+    puzzle_options given = {0};
+    char *device = NULL;
+    char *count_text = NULL;
     const GOptionEntry options[] = {
-        TEXT_OPTION("solution", &solution_hex, "The solution in its minimal encoding", "HEX"),
-        TEXT_OPTION("device", &device, "Has no effect: the verifier is always the oracle",
-                    "DEVICE"),
-        END_OF_OPTIONS};
-    classay_equihash_puzzle puzzle;
-    g_autoptr(GByteArray) input = parse_puzzle(
-        (usage){"classay equihash verify", "--params N,K --input HEX --nonce HEX --solution HEX",
-                "Prints \"valid\", or \"invalid\" and the rule that the solution breaks.",
-                .more_options = options},
-        arguments, &puzzle);
-    g_autoptr(GByteArray) solution = input ? parse_hex("--solution", solution_hex) : NULL;
-    if (!solution)
-        return EXIT_NOT_RUN;
-
-    const size_t size = classay_equihash_encoded_size(&puzzle.params);
-    if (solution->len != size) {
-        printf("invalid: length: the solution has %u bytes, not %zu\n", solution->len, size);
-        return EXIT_FAILED;
-    }
-    uint32_t indices[CLASSAY_EQUIHASH_MAX_INDICES];
-    classay_equihash_decode(&puzzle.params, solution->data, indices);
-    const classay_equihash_verdict found = classay_ref_equihash_verify(&puzzle, indices);
-    if (found.broken_rule != CLASSAY_EQUIHASH_VALID) {
-        printf("invalid: %s\n", found.reason);
-        return EXIT_FAILED;
-    }
-    puts("valid");
-    return EXIT_SUCCESS;
+        PUZZLE_OPTIONS(&given),
+        TEXT_OPTION("count", &count_text, "How many consecutive nonces to solve (default: 1)", "N"),
+        DEVICE_OPTION(&device), END_OF_OPTIONS};
+    g_auto(GStrv) operands = parse_arguments(
+        &(usage){"classay equihash solve", "--params N,K --input HEX --nonce HEX",
+                 "Prints every solution as NONCE_HEX SOLUTION_HEX.", .options = options},
+        arguments);
+    search state = {0};
+    g_autoptr(GByteArray) input = operands ? parse_puzzle(&given, &state.puzzle) : NULL;
+    uint64_t count = 1;
+    const int status = input && parse_count("--count", count_text, 1, UINT64_MAX, &count)
+                           ? solve(device, &state, count)
+                           : EXIT_NOT_RUN;
+    free_option_values(options);
+    return status;
 }
 
 int equihash_command(char **arguments)
 {
     static const command tools[] = {
         {"solve", solve_command, "find every solution of some nonces"},
-        {"verify", verify_command, "check one solution"},
+        {"verify", equihash_verify_command, "check a solution, or block headers"},
         {NULL, NULL, NULL},
     };
     return dispatch("classay equihash", tools, arguments);

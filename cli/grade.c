@@ -142,7 +142,7 @@ int grade_command(char **arguments)
     g_auto(GStrv) operands = parse_arguments(
         &(usage){"classay grade", "--task NAME --out DIR SUBMISSION...",
                  "Builds folders and zips in a sandbox, and marks them by a rubric.", 0, UINT_MAX,
-                 options, NULL},
+                 options},
         arguments);
     const int status = !operands || !has_fitting_options(&given, operands) ? EXIT_NOT_RUN
                        : given.merges ? merge_grades(&given, operands)

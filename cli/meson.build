@@ -11,6 +11,7 @@ classay = executable(
   'devices.c',
   'dot.c',
   'equihash.c',
+  'equihash_verify.c',
   'grade.c',
   'grade_class.c',
   'heat.c',

@@ -80,8 +80,7 @@ int reduce_command(char **arguments)
         DEVICE_OPTION(&device), END_OF_OPTIONS};
     g_auto(GStrv) paths = parse_arguments(
         &(usage){"classay reduce", "KEYS.npy VALUES.npy --out-keys FILE.npy --out-values FILE.npy",
-                 "Gives one key and one value for each run of adjacent equal keys.", 2, 2, options,
-                 NULL},
+                 "Gives one key and one value for each run of adjacent equal keys.", 2, 2, options},
         arguments);
     unsigned op = CLASSAY_SUM;
     if (!paths || !parse_choice("--op", op_name, classay_reduce_op_names, &op))

@@ -53,7 +53,7 @@ int report_command(char **arguments)
             "classay report", "RESULTS.json...",
             "Shows or converts one results file, merges shards, or shows what changed from the\n"
             "first to the second of two runs that have cases in common.",
-            1, UINT_MAX, options, NULL},
+            1, UINT_MAX, options},
         arguments);
 
     int exit_status = EXIT_NOT_RUN;

@@ -1,7 +1,6 @@
 #include "run.h"
 
 #include "catalogue.h"
-#include "check.h"
 #include "interruption.h"
 #include "report/report.h"
 #include "reports.h"
@@ -68,7 +67,7 @@ static void note_idle_lines(const baseline *known, const GPtrArray *ids,
     }
 }
 
-static int run_selected(run_options *options, run_setup setup, GPtrArray *ids)
+static int run_selected(const run_kind *kind, run_options *options, run_setup setup, GPtrArray *ids)
 {
     const size_t in_all_shards = ids->len;
     if (options->shards > 0)
@@ -103,6 +102,7 @@ static int run_selected(run_options *options, run_setup setup, GPtrArray *ids)
                       .export_folder = options->export_folder,
                       .vectors_folder = options->vectors},
         .fails_fast = options->fails_fast,
+        .annotate = kind->annotate,
         .watch = show_progress,
         .user = options,
     };
@@ -152,8 +152,8 @@ static int select_and_run(const run_kind *kind, run_options *options, char **glo
                  (const char *)vectors.passed_over->pdata[i]);
     if (status == CLASSAY_OK)
         status = catalogue_select(&wanted, &ids, &error);
-    const int exit_status =
-        status == CLASSAY_OK ? run_selected(options, setup, ids) : exit_status_of(status, &error);
+    const int exit_status = status == CLASSAY_OK ? run_selected(kind, options, setup, ids)
+                                                 : exit_status_of(status, &error);
     equihash_vectors_clear(&vectors);
     return exit_status;
 }
@@ -184,7 +184,7 @@ int run_command(const run_kind *kind, char **arguments)
         REPORT_OPTIONS(&given.wanted),
         END_OF_OPTIONS};
     g_auto(GStrv) globs = parse_arguments(
-        &(usage){kind->name, "[GLOB...]", kind->summary, 0, UINT_MAX, options, NULL}, arguments);
+        &(usage){kind->name, "[GLOB...]", kind->summary, 0, UINT_MAX, options}, arguments);
     const int status = globs ? select_and_run(kind, &given, globs) : EXIT_NOT_RUN;
 
     reports_clear(&given.wanted);

@@ -56,6 +56,8 @@ static json_t *check_case(check_state *state, const char *id)
     set_text_field(record, "status", status_names[result.status]);
     json_object_set_new(record, "seconds",
                         json_real((double)(g_get_monotonic_time() - start) * 1e-6));
+    if (result.status == PASS && plan->annotate)
+        plan->annotate(state->cases, record);
     if (result.status == XFAIL)
         set_text_field(record, "seen", status_names[seen.status]);
     if (result.status != PASS)

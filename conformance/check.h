@@ -5,6 +5,9 @@
 #include "baseline.h"
 #include "diagnosis.h"
 
+/* Adds to the record of a case that has passed. */
+typedef void annotate_function(runner *cases, json_t *record);
+
 typedef struct {
     run_setup run;
     const GPtrArray *ids;
@@ -13,6 +16,7 @@ typedef struct {
     size_t planned_in_all_shards;
     diagnosis_setup diagnosis;
     bool fails_fast;
+    annotate_function *annotate; /* may be NULL */
 
     /* Called before each case with its id, and after the last with NULL. */
     void (*watch)(const json_t *results, const char *next_id, void *user);

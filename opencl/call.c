@@ -1,5 +1,7 @@
 #include "call.h"
 
+#include <time.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,6 +83,28 @@ classay_status classay_call_end(classay_call *call)
     return call->status;
 }
 
+classay_call classay_call_begin_aside(classay_call *call)
+{
+    classay_handle *handle = call->handle;
+    if (!handle->aside && classay_call_ok(call)) {
+        cl_int code;
+        cl_command_queue queue = clCreateCommandQueue(handle->context, handle->device.id, 0, &code);
+        classay_call_check(call, code, "making a second queue");
+        if (classay_call_ok(call)) {
+            call->status = classay_create(queue, NULL, &handle->aside, call->error);
+            clReleaseCommandQueue(queue);
+        }
+    }
+    return (classay_call){handle->aside ? handle->aside : handle, NULL, call->error, call->status};
+}
+
+void classay_call_end_aside(classay_call *call, classay_call *aside)
+{
+    classay_call_finish(aside);
+    if (classay_call_ok(call))
+        call->status = aside->status;
+}
+
 void classay_call_launch(classay_call *call, classay_program *program, const char *kernel_name,
                          uint64_t groups, uint64_t layers, const classay_argument *arguments)
 {
@@ -140,4 +164,13 @@ void classay_call_read(classay_call *call, cl_mem memory, size_t bytes, void *to
     const cl_int code = clEnqueueReadBuffer(call->handle->queue, memory, CL_TRUE, 0, bytes, to,
                                             LINK_ARGS(call->handle, made));
     enqueued(call, code, &made, "reading from the device");
+}
+
+double classay_call_finish(classay_call *call)
+{
+    if (classay_call_ok(call))
+        classay_call_check(call, clFinish(call->handle->queue), "finishing the queue");
+    struct timespec now = {0};
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }

@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-enum { SCRATCH_SLOTS = 8 };
+enum { SCRATCH_SLOTS = 28 };
 
 typedef struct classay_program classay_program;
 
@@ -23,6 +23,7 @@ struct classay_handle {
         cl_mem memory;
         uint64_t bytes;
     } scratch[SCRATCH_SLOTS];
+    classay_handle *aside; /* with a queue of its own, once a call has needed one */
     bool out_of_order;
     cl_event last; /* on an out-of-order queue, what the next command waits for */
 };
@@ -59,6 +60,11 @@ static inline uint64_t larger(uint64_t a, uint64_t b)
 classay_call classay_call_begin(classay_handle *handle, const classay_events *events,
                                 classay_error *error);
 classay_status classay_call_end(classay_call *call);
+
+/* A call on a second queue with scratch memory of its own, for work that may run alongside. Ending
+ * it waits for that work, and passes on any failure. */
+classay_call classay_call_begin_aside(classay_call *call);
+void classay_call_end_aside(classay_call *call, classay_call *aside);
 
 static inline bool classay_call_ok(const classay_call *call)
 {
@@ -100,6 +106,9 @@ void classay_call_launch(classay_call *call, classay_program *program, const cha
 void classay_call_zero(classay_call *call, cl_mem memory, size_t bytes);
 void classay_call_copy(classay_call *call, classay_buffer from, classay_buffer to, size_t count,
                        size_t element_size);
+
+/* Waits for the queue, and returns the time in seconds. */
+double classay_call_finish(classay_call *call);
 
 /* Both return once the host memory is free to use. */
 void classay_call_write(classay_call *call, cl_mem memory, size_t bytes, const void *from);

@@ -49,6 +49,7 @@ void classay_destroy(classay_handle *handle)
 {
     if (!handle)
         return;
+    classay_destroy(handle->aside);
     classay_programs_free(handle->programs);
     for (size_t i = 0; i < SCRATCH_SLOTS; i++)
         if (handle->scratch[i].memory)

@@ -7,6 +7,7 @@ embed = generator(
 kernels = embed.process(
   'primitives.cl',
   'dot/dot.cl',
+  'equihash/atomics.cl',
   'equihash/equihash_leaves.cl',
   'equihash/equihash_rounds.cl',
   'equihash/equihash_sift.cl',
@@ -33,6 +34,8 @@ opencl_library = static_library(
   'program.c',
   'tuning.c',
   'dot/dot.c',
+  'equihash/atomics.c',
+  'equihash/batch.c',
   'equihash/equihash.c',
   'equihash/layout.c',
   'heat/heat.c',

@@ -27,7 +27,7 @@ INLINE uint item_id(void)
     return GROUP_SIZE > 1 ? get_local_id(0) : 0;
 }
 
-/* A group of one needs neither barriers nor local atomics, which are slow on a CPU. */
+/* A group of one needs neither barriers nor atomics, which are slow on a CPU. */
 INLINE void group_barrier(void)
 {
 #if GROUP_SIZE > 1
@@ -35,7 +35,33 @@ INLINE void group_barrier(void)
 #endif
 }
 
-INLINE uint local_add(local uint *counter, uint amount)
+/* A board is the few words on which a work-group uses atomics. It lies in local memory, unless the
+ * host sets LOCAL_ATOMICS to 0 for a device that only emulates those. Each group then has a board
+ * of its own in a global buffer. */
+#ifndef LOCAL_ATOMICS
+#define LOCAL_ATOMICS 1
+#endif
+
+#if LOCAL_ATOMICS
+#define BOARD local
+#define BOARD_FENCE CLK_LOCAL_MEM_FENCE
+#define DECLARE_BOARD(name, words, buffer) local uint name[words]
+#else
+#define BOARD volatile global
+#define BOARD_FENCE (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define DECLARE_BOARD(name, words, buffer) \
+    BOARD uint *name = buffer + (get_group_id(1) * get_num_groups(0) + get_group_id(0)) * (words)
+#endif
+
+INLINE void board_barrier(void)
+{
+#if GROUP_SIZE > 1
+    barrier(BOARD_FENCE);
+#endif
+}
+
+/* These two return what was there before. */
+INLINE uint board_add(BOARD uint *counter, uint amount)
 {
 #if GROUP_SIZE > 1
     return atomic_add(counter, amount);
@@ -44,7 +70,7 @@ INLINE uint local_add(local uint *counter, uint amount)
 #endif
 }
 
-INLINE uint local_swap(local uint *place, uint value)
+INLINE uint board_swap(BOARD uint *place, uint value)
 {
 #if GROUP_SIZE > 1
     return atomic_xchg(place, value);

@@ -4,6 +4,8 @@
 
 #include <classay/device.h>
 
+enum { CHOSEN_BY_TIMING = 2 };
+
 typedef struct {
     /* The GPU shape has many work-items on interleaved elements. The CPU shape has groups of one
      * work-item, each on a contiguous range with explicit vectors and no barrier. */
@@ -12,7 +14,8 @@ typedef struct {
     unsigned dot_group, dot_spans;
     unsigned reduce_group, reduce_items, reduce_spans;
     unsigned heat_group, heat_width, heat_rows, heat_depth;
-    unsigned equihash_group, equihash_match_bits, equihash_batch;
+    unsigned equihash_group, equihash_match_bits, equihash_batch, equihash_hashers, equihash_pieces,
+        equihash_local_atomics;
     unsigned equihash_slots, equihash_suspects, equihash_solutions;
 } classay_tuning;
 

@@ -19,6 +19,26 @@ char *describe_counts(status_counts counts)
     return g_string_free(text, FALSE);
 }
 
+static void append_stages(GString *text, const json_t *stages)
+{
+    const json_t *rounds = json_object_get(stages, "rounds");
+    g_string_append_printf(text, "us a nonce, one stage at a time: hashing %.*f, rounds",
+                           real_field(stages, "hashing") < 1e-4,
+                           1e6 * real_field(stages, "hashing"));
+    for (size_t i = 0; i < json_array_size(rounds); i++) {
+        const double seconds = json_number_value(json_array_get(rounds, i));
+        g_string_append_printf(text, " %.*f", seconds < 1e-5, 1e6 * seconds);
+    }
+    g_string_append_printf(
+        text,
+        "\n%lld in flight, %.0f MiB each; %s local atomics; the device does %.3g G local and %.3g "
+        "G global a second\n",
+        integer_field(stages, "nonces_in_flight"),
+        real_field(stages, "bytes_per_nonce") / (1 << 20),
+        json_is_true(json_object_get(stages, "uses_local_atomics")) ? "with" : "without",
+        1e-9 * real_field(stages, "local_atomics"), 1e-9 * real_field(stages, "global_atomics"));
+}
+
 char *describe_details(const json_t *record)
 {
     static const struct {
@@ -40,6 +60,8 @@ char *describe_details(const json_t *record)
         {"output", "it printed:\n"},
     };
     GString *text = g_string_new(NULL);
+    if (json_object_get(record, "stages"))
+        append_stages(text, json_object_get(record, "stages"));
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (*text_field(record, parts[i].key))
             g_string_append_printf(text, "%s%s\n", parts[i].label,

@@ -136,3 +136,42 @@ Test(commands, without_a_runtime_the_message_says_what_to_install)
                    "no OpenCL device matches");
     expect_outcome(shell("classay devices --json -"), 0, "\"default\": true");
 }
+
+Test(commands, block_headers_are_verified_line_by_line)
+{
+#define VERIFY "classay equihash verify --params 48,5 "
+    expect_outcome(shell("input=$(printf %%0216d 7); classay equihash solve --params 48,5 --input "
+                         "$input --nonce " NONCE
+                         " --count 3 | while read -r n s; do echo $input${n}24$s; done >headers"),
+                   0, "Sol/s");
+    expect_output(
+        shell("test -s headers; " VERIFY
+              "headers | uniq -c | xargs >seen; echo $(wc -l <headers) valid | cmp - seen"),
+        "");
+    expect_output(shell("{ printf '\\xef\\xbb\\xbf'; head -n 1 headers | tr a-f A-F; printf ' "
+                        "\\n\\t'; head -n 1 headers; } | "
+                        "sed 's/$/\\r/' | head -c -2 | " VERIFY),
+                  "valid\nvalid\n");
+    static const char *const spoilt[][2] = {
+        {"2s/^0/1/", "valid\ninvalid: collision"},
+        {"2s/..$//", "valid\ninvalid: length: line 2 has 35 bytes"},
+        {"2s/.$//", "valid\ninvalid: line 2: 353 digits are an odd number"},
+        {"2s/^/0x/", "valid\ninvalid: line 2: character 2 "},
+        {"2s/.*/00/", "valid\ninvalid: line 2: 2 digits are too few"},
+        {"2s/^\\(.\\{280\\}\\)24/\\1fd2400/", "valid\ninvalid: length: line 2"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(spoilt); i++)
+        expect_outcome(shell("sed '%s' headers | " VERIFY "-", spoilt[i][0]), 1, spoilt[i][1]);
+    expect_outcome(shell(VERIFY "/dev/null"), 2, "holds no header");
+    expect_outcome(shell(VERIFY "/dev/zero"), 1, "a line has at most");
+    expect_outcome(shell("iconv -t utf-16 headers | " VERIFY), 1, "not UTF-8");
+}
+
+Test(commands, bench_shows_the_stages_of_each_equihash_variant)
+{
+    const outcome seen =
+        shell("classay bench equihash/48,5/nonces=2@shape=gpu,equihash.local-atomics={1,0}");
+    expect_outcome(seen, 0, "each; with local atomics; the device does");
+    expect_outcome(seen, 0, "each; without local atomics; the device does");
+    expect_outcome(seen, 0, ", rounds ");
+}

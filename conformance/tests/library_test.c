@@ -1,6 +1,8 @@
 /* What the conformance cases cannot reach: refusals, the choice of device, and the sink. */
 #include <classay/classay.h>
 
+#include "../../opencl/call.h"
+
 #include <criterion/criterion.h>
 #include <glib.h>
 
@@ -110,6 +112,32 @@ Test(library, solutions_come_in_the_oracles_order_until_the_sink_says_stop)
                  CLASSAY_OK);
     cr_expect_eq(got->len, 50);
     cr_expect_str_eq(got->str, expected->str);
+}
+
+static bool add_solution(void *user, uint64_t nonce_step, const uint32_t *indices)
+{
+    g_string_append_printf(user, "%u:%u-%u ", (unsigned)nonce_step, indices[0], indices[31]);
+    return true;
+}
+
+Test(library, equihash_fits_itself_to_a_small_device_or_says_what_it_needs)
+{
+    const classay_equihash_puzzle puzzle = {.params = {96, 5, "ZcashPoW"}};
+    g_autoptr(GString) expected = g_string_new(NULL);
+    g_autoptr(GString) got = g_string_new(NULL);
+    classay_ref_equihash_solve(&puzzle, 3, add_solution, expected, NULL);
+    handle->device.local_bytes = 4096;
+    handle->device.max_buffer_bytes = 4 << 20; /* less than one table */
+    cr_assert_eq(classay_equihash_solve(handle, &puzzle, 3, add_solution, got, &error), CLASSAY_OK,
+                 "%s", error.message);
+    cr_expect_gt(expected->len, 0);
+    cr_expect_str_eq(got->str, expected->str);
+
+    handle->device.max_buffer_bytes = 1 << 19;
+    cr_expect_eq(classay_equihash_solve(handle, &puzzle, 3, add_solution, got, &error),
+                 CLASSAY_UNSUPPORTED);
+    cr_expect(g_pattern_match_simple("Equihash 96,5 needs * MiB*", error.message), "%s",
+              error.message);
 }
 
 Test(library, the_default_device_is_the_best_gpu_wherever_it_is_listed)

@@ -1,4 +1,10 @@
 /* Equihash, part 2 of 4: BLAKE2b (RFC 7693) fills table 0 with the leaves. */
+#ifndef HASH_LANES
+#define HASH_LANES 1
+#define TURNS 2
+#define TAIL_WORDS 16
+#endif
+
 #define LEAVES (2u << DIGIT_BITS)
 #define LEAVES_PER_DIGEST (512 / N)
 
@@ -70,11 +76,21 @@ INLINE void compress(word chain[8], const word block[16], ulong length, bool is_
 }
 
 /* Each nonce's message starts with eight words for a chain value. Its input and nonce follow,
- * `size` bytes in all, and then zeros. This kernel absorbs the blocks that every digest shares. */
-KERNEL void absorb_prefix(global ulong *messages, ulong message_words, ulong size, ulong personal)
+ * `size` bytes in all, and then zeros. This kernel clears the counters, and absorbs the blocks that
+ * every digest shares. */
+KERNEL void start_nonce(TABLE_PARAMETERS, global ulong *messages, ulong message_words, ulong size,
+                        ulong personal)
 {
-    if (item_id() > 0)
+    const tables all = MY_TABLES;
+    const uint stride = CLAIMS_IN_BULK ? 1 : COUNTER_STRIDE;
+    for (uint i = get_global_id(0) * stride; i < K * COUNTER_WORDS;
+         i += get_global_size(0) * stride)
+        all.counters[i] = 0;
+    for (uint i = get_global_id(0); i < REPORT_WORDS; i += get_global_size(0))
+        all.report[i] = 0;
+    if (get_global_id(0) > 0)
         return;
+
     global ulong *message = messages + get_group_id(1) * message_words;
     word chain[8];
     for (int i = 0; i < 8; i++)
@@ -96,7 +112,8 @@ KERNEL void absorb_prefix(global ulong *messages, ulong message_words, ulong siz
     }
 }
 
-/* Finishes the hash of the message followed by a four-byte number, which may start a new block. */
+/* Finishes the hash of the message followed by a four-byte number, which may start a new block.
+ * Words from TAIL_WORDS on are known to be zero, which for a block header saves many registers. */
 INLINE void finish_digest(word chain[8], global const ulong *message, ulong size, word number)
 {
 #pragma unroll
@@ -111,9 +128,11 @@ INLINE void finish_digest(word chain[8], global const ulong *message, ulong size
         word block[16];
 #pragma unroll
         for (int i = 0; i < 16; i++)
-            block[i] = message[8 + absorbed / 8 + i] | (i == number_word       ? low_part
-                                                        : i == number_word + 1 ? high_part
-                                                                               : (word)0);
+            block[i] = i >= TAIL_WORDS
+                           ? (word)0
+                           : message[8 + absorbed / 8 + i] | (i == number_word       ? low_part
+                                                              : i == number_word + 1 ? high_part
+                                                                                     : (word)0);
         compress(chain, block, min(absorbed + 128, size + 4), absorbed + 128 >= size + 4);
     }
 }
@@ -123,49 +142,101 @@ INLINE uint big_endian(uint value)
     return as_uint(as_uchar4(value).wzyx);
 }
 
-KERNEL void hash_leaves(TABLE_PARAMETERS, global const ulong *messages, ulong message_words,
-                        ulong size)
+/* The 32 bits that start `bit` bits into a string of big-endian words. */
+INLINE uint bits_at(const uint *words, uint bit)
 {
-    const tables all = MY_TABLES;
-    const uint first_digest = get_global_id(0) * HASH_LANES;
-    lanes number;
-#pragma unroll
-    for (uint lane = 0; lane < HASH_LANES; lane++)
-        number.lane[lane] = first_digest + lane;
-    word chain[8];
-    finish_digest(chain, messages + get_group_id(1) * message_words, size, number.all);
+    const uint shift = bit % 32;
+    return shift == 0 ? words[bit / 32]
+                      : words[bit / 32] << shift | words[bit / 32 + 1] >> (32 - shift);
+}
 
-    lanes digests[8];
-#pragma unroll
-    for (int i = 0; i < 8; i++)
-        digests[i].all = chain[i];
-    uint bits[HASH_LANES][17];
-    uint positions[HASH_LANES][LEAVES_PER_DIGEST];
+/* A group gathers the leaves of TURNS digests from each lane in local memory, and then stores them.
+ */
+#define DIGESTS_AT_ONCE (TURNS * GROUP_SIZE * HASH_LANES)
+#define LEAVES_AT_ONCE (DIGESTS_AT_ONCE * LEAVES_PER_DIGEST)
 
-    /* All slots are claimed before any row is stored, so that no claim waits for a store. */
-    for (uint lane = 0; lane < HASH_LANES; lane++) {
+typedef struct {
+    uint first_leaf;
+    local uint *hashes; /* word w of leaf i is at [w * LEAVES_AT_ONCE + i] */
+    local uint *places;
+    BOARD uint *counts;
+} gathering;
+
+INLINE void gather_digest(const tables *all, const gathering *mine, uint digest,
+                          const uint bits[17])
+{
 #pragma unroll
-        for (int i = 0; i < 16; i++)
-            bits[lane][i] = big_endian(digests[i / 2].lane[lane] >> 32 * (i % 2));
-        bits[lane][16] = 0;
+    for (uint slice = 0; slice < LEAVES_PER_DIGEST; slice++) {
+        const uint leaf = digest * LEAVES_PER_DIGEST + slice;
+        const uint start = bits_at(bits, slice * N);
 #pragma unroll
-        for (uint slice = 0; slice < LEAVES_PER_DIGEST; slice++) {
-            const uint leaf = (first_digest + lane) * LEAVES_PER_DIGEST + slice;
-            const uint bucket = bits_at(bits[lane], slice * N) >> (32 - BUCKET_BITS);
-            positions[lane][slice] = leaf < LEAVES ? claim_position(&all, 0, bucket) : NO_POSITION;
+        for (uint w = 0; w < hash_words[0]; w++) {
+            const uint end = N - 32 * w;
+            mine->hashes[w * LEAVES_AT_ONCE + leaf] =
+                end >= 32 ? bits_at(bits, slice * N + end - 32) : start >> (32 - end);
+        }
+        mine->places[leaf] = mine->first_leaf + leaf < LEAVES
+                                 ? choose_place(all, 0, mine->counts, start >> (32 - BUCKET_BITS))
+                                 : NO_POSITION;
+    }
+}
+
+INLINE void gather_leaves(const tables *all, const gathering *mine, global const ulong *message,
+                          ulong size)
+{
+#pragma unroll 1
+    for (uint first = item_id() * HASH_LANES; first < DIGESTS_AT_ONCE;
+         first += GROUP_SIZE * HASH_LANES) {
+        lanes number, digests[8];
+#pragma unroll
+        for (uint lane = 0; lane < HASH_LANES; lane++)
+            number.lane[lane] = mine->first_leaf / LEAVES_PER_DIGEST + first + lane;
+        word chain[8];
+        finish_digest(chain, message, size, number.all);
+#pragma unroll
+        for (int i = 0; i < 8; i++)
+            digests[i].all = chain[i];
+
+        for (uint lane = 0; lane < HASH_LANES; lane++) {
+            uint bits[17] = {0};
+#pragma unroll
+            for (int i = 0; i < 16; i++)
+                bits[i] = big_endian(digests[i / 2].lane[lane] >> 32 * (i % 2));
+            gather_digest(all, mine, first + lane, bits);
         }
     }
+}
 
-    for (uint lane = 0; lane < HASH_LANES; lane++) {
+INLINE void store_leaves(const tables *all, const gathering *mine)
+{
+    const uint parts = parts_in_row(0);
+    for (uint i = item_id(); i < LEAVES_AT_ONCE * parts; i += GROUP_SIZE) {
+        const uint leaf = i / parts, part = i % parts;
+        uint hash[PART_WORDS];
 #pragma unroll
-        for (uint slice = 0; slice < LEAVES_PER_DIGEST; slice++) {
-            uint hash[8] = {0};
-#pragma unroll
-            for (uint i = 0; i < hash_words[0]; i++)
-                hash[i] = bits_at(bits[lane], slice * N + BUCKET_BITS + 32 * i);
-            hash[hash_words[0] - 1] &= UINT_MAX << (32 * hash_words[0] - (N - BUCKET_BITS));
-            store_row(&all, 0, positions[lane][slice], hash,
-                      (first_digest + lane) * LEAVES_PER_DIGEST + slice);
-        }
+        for (uint w = 0; w < PART_WORDS; w++)
+            hash[w] =
+                mine->hashes[min(part * PART_WORDS + w, hash_words[0] - 1) * LEAVES_AT_ONCE + leaf];
+        store_part(all, 0, position_of_place(all, 0, mine->counts, mine->places[leaf]), part, hash,
+                   mine->first_leaf + leaf);
+    }
+}
+
+/* A launch of few groups takes longer, but leaves room on the device for other nonces' rounds. */
+KERNEL void hash_leaves(TABLE_PARAMETERS, global const ulong *messages, ulong message_words,
+                        ulong size, uint nonces, local uint *hashes)
+{
+    local uint places[LEAVES_AT_ONCE];
+    DECLARE_BOARD(counts, CLAIMS_IN_BULK ? COUNTER_WORDS : 1, boards);
+    const uint shares = (LEAVES - 1) / LEAVES_AT_ONCE + 1;
+    for (uint share = get_group_id(0); share < nonces * shares; share += get_num_groups(0)) {
+        const size_t nonce = share / shares;
+        const tables all = TABLES_OF(nonce);
+        const gathering mine = {share % shares * LEAVES_AT_ONCE, hashes, places, counts};
+        clear_counts(counts);
+        gather_leaves(&all, &mine, messages + nonce * message_words, size);
+        claim_places(&all, 0, counts);
+        store_leaves(&all, &mine);
+        board_barrier();
     }
 }

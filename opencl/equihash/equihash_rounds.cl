@@ -4,27 +4,34 @@
 
 typedef struct {
     uint number;
-    local uint *hashes;     /* word w of slot s is at [w * slots + s] */
-    local uint *latest;     /* for each value of the digit's other bits, the last row to have it */
+    uint room, pair_room;
+    local uint *hashes;     /* the bits after the digit: word w of slot s is at [w * room + s] */
     local ushort *previous; /* for each row, the one before it with the same digit */
     local ushort2 *pairs;
-    local uint *positions; /* where each pair goes in the next table */
-    uint pair_capacity;
-    local uint *pair_count;
+    local uint *places; /* where each pair goes in the next table */
+
+    BOARD uint *latest; /* for each value of the digit's other bits, the last row to have it */
+    BOARD uint *pair_count;
+    BOARD uint *counts; /* of the pairs for each bucket, two in a word; replaces `latest` */
 } bucket;
 
-/* One word of the XOR of a pair's hashes, which go on with zeros. */
-INLINE uint xor_word(const tables *all, uint table, const bucket *mine, ushort2 pair, uint i)
+INLINE uint words_after_digit(uint table)
 {
-    local const uint *words = mine->hashes + min(i, hash_words[table] - 1) * all->slots;
-    return i < hash_words[table] ? words[pair.x] ^ words[pair.y] : 0;
+    return (bits_after_digit(table) + 31) / 32;
 }
 
-INLINE bool xor_is_zero(const tables *all, uint table, const bucket *mine, ushort2 pair)
+/* One word of the XOR of a pair's hashes, which go on with zeros. */
+INLINE uint xor_word(uint table, const bucket *mine, ushort2 pair, uint i)
+{
+    local const uint *words = mine->hashes + i * mine->room;
+    return i < words_after_digit(table) ? words[pair.x] ^ words[pair.y] : 0;
+}
+
+INLINE bool xor_is_zero(uint table, const bucket *mine, ushort2 pair)
 {
 #pragma unroll
-    for (uint i = 0; i < hash_words[table]; i++)
-        if (xor_word(all, table, mine, pair, i) != 0)
+    for (uint i = 0; i < words_after_digit(table); i++)
+        if (xor_word(table, mine, pair, i) != 0)
             return false;
     return true;
 }
@@ -44,17 +51,19 @@ INLINE void load_bucket(const tables *all, uint table, const bucket *mine, uint 
         mine->latest[i] = NO_SLOT;
     if (item_id() == 0)
         *mine->pair_count = 0;
-    group_barrier();
+    board_barrier();
 
     for (uint slot = item_id(); slot < rows; slot += GROUP_SIZE) {
-        uint words[8];
+        uint words[8] = {0};
         load_row(all, table, mine->number * all->slots + slot, words);
 #pragma unroll
-        for (uint i = 0; i < hash_words[table]; i++)
-            mine->hashes[i * all->slots + slot] = words[i];
-        mine->previous[slot] = local_swap(&mine->latest[words[0] >> 1 >> (31 - MATCH_BITS)], slot);
+        for (uint i = 0; i < words_after_digit(table); i++)
+            mine->hashes[i * mine->room + slot] = words[i];
+        const uint low = bits_after_digit(table);
+        const uint match = bit_field(words[low / 32], words[low / 32 + 1], low % 32, MATCH_BITS);
+        mine->previous[slot] = board_swap(&mine->latest[match], slot);
     }
-    group_barrier();
+    board_barrier();
 }
 
 /* Some rows have many partners and others none. Listing the pairs first shares the work evenly. */
@@ -64,78 +73,85 @@ INLINE void find_pairs(const tables *all, uint table, const bucket *mine, uint r
         for (uint other = mine->previous[slot]; other != NO_SLOT; other = mine->previous[other]) {
             const ushort2 pair = (ushort2)((ushort)slot, (ushort)other);
             if (table == K - 1) { /* the last round only wants XORs that are all zero */
-                if (xor_is_zero(all, table, mine, pair))
+                if (xor_is_zero(table, mine, pair))
                     add_suspect(all, table, mine, pair);
             } else {
-                const uint place = local_add(mine->pair_count, 1);
-                if (place < mine->pair_capacity)
+                const uint place = board_add(mine->pair_count, 1);
+                if (place < mine->pair_room)
                     mine->pairs[place] = pair;
-                else
-                    atomic_or(&all->report[BUCKET_OVERFLOW], 1);
             }
         }
     }
-    group_barrier();
 }
 
 /* All slots are claimed before any row is stored, so that no claim waits for a store. */
-INLINE void claim_positions(const tables *all, uint table, const bucket *mine, uint pair_count)
+INLINE void place_pairs(const tables *all, uint table, const bucket *mine, uint pair_count)
 {
     for (uint i = item_id(); i < pair_count; i += GROUP_SIZE) {
         const ushort2 pair = mine->pairs[i];
-        /* The XOR starts with MATCH_BITS zeros, and then the next bucket's number. */
-        const uint next_bucket = xor_word(all, table, mine, pair, 0) >> (32 - DIGIT_BITS);
-        const bool is_suspect = xor_is_zero(all, table, mine, pair);
+        const uint low = bits_after_digit(table) - BUCKET_BITS;
+        const uint target =
+            bit_field(xor_word(table, mine, pair, low / 32),
+                      xor_word(table, mine, pair, low / 32 + 1), low % 32, BUCKET_BITS);
+        const bool is_suspect = target == 0 && xor_is_zero(table, mine, pair);
         if (is_suspect)
             add_suspect(all, table, mine, pair);
-        mine->positions[i] = is_suspect ? NO_POSITION : claim_position(all, table + 1, next_bucket);
+        mine->places[i] =
+            is_suspect ? NO_POSITION : choose_place(all, table + 1, mine->counts, target);
     }
-    group_barrier();
+    claim_places(all, table + 1, mine->counts);
 }
 
-/* Scattered stores are what a round's time goes into. When neighbouring work-items store the parts
- * of one row, a GPU merges them into one. */
 INLINE void store_pairs(const tables *all, uint table, const bucket *mine, uint pair_count)
 {
     const uint parts = parts_in_row(table + 1);
     for (uint i = item_id(); i < pair_count * parts; i += GROUP_SIZE) {
         const ushort2 pair = mine->pairs[i / parts];
         const uint part = i % parts;
-        uint sum[PART_WORDS + 1], hash[PART_WORDS];
-#pragma unroll
-        for (uint w = 0; w <= PART_WORDS; w++)
-            sum[w] = xor_word(all, table, mine, pair, part * PART_WORDS + w);
+        uint hash[PART_WORDS];
 #pragma unroll
         for (uint w = 0; w < PART_WORDS; w++)
-            hash[w] = bits_at(sum, DIGIT_BITS + 32 * w);
-        store_part(all, table + 1, mine->positions[i / parts], part, hash,
-                   pair_origin(mine->number, pair.x, pair.y));
+            hash[w] = xor_word(table, mine, pair, part * PART_WORDS + w);
+        store_part(all, table + 1,
+                   position_of_place(all, table + 1, mine->counts, mine->places[i / parts]), part,
+                   hash, pair_origin(mine->number, pair.x, pair.y));
     }
+}
+
+INLINE uint at_most(const tables *all, uint table, uint count, uint room)
+{
+    if (count > room && item_id() == 0)
+        report_overflow(all, table);
+    return min(count, room);
 }
 
 INLINE void match_bucket(const tables *all, uint table, const bucket *mine)
 {
-    const uint rows = min(*counter_of(all, table, mine->number), all->slots);
+    const uint counter = *counter_of(all, table, mine->number);
+    const uint rows = at_most(all, table, count_in(counter, mine->number), mine->room);
     load_bucket(all, table, mine, rows);
     find_pairs(all, table, mine, rows);
     if (table < K - 1) {
-        const uint pair_count = min(*mine->pair_count, mine->pair_capacity);
-        claim_positions(all, table, mine, pair_count);
+        clear_counts(mine->counts);
+        const uint pair_count = at_most(all, table + 1, *mine->pair_count, mine->pair_room);
+        place_pairs(all, table, mine, pair_count);
         store_pairs(all, table, mine, pair_count);
     }
 }
 
+#define ROUND_BOARD_WORDS \
+    (1 + (CLAIMS_IN_BULK && BUCKET_BITS > MATCH_BITS ? BUCKETS / 2 : 1 << MATCH_BITS))
+
 /* Each round has a kernel of its own, in which the rows' sizes are constants. */
 #define ROUND(table)                                                                              \
     KERNEL void match_table_##table(TABLE_PARAMETERS, local uint *hashes, local ushort *previous, \
-                                    local ushort2 *pairs, local uint *positions,                  \
-                                    uint pair_capacity)                                           \
+                                    local ushort2 *pairs, local uint *places, uint room,          \
+                                    uint pair_room)                                               \
     {                                                                                             \
-        local uint latest[1 << MATCH_BITS];                                                       \
-        local uint pair_count;                                                                    \
+        DECLARE_BOARD(board, ROUND_BOARD_WORDS, boards);                                          \
         const tables all = MY_TABLES;                                                             \
-        const bucket mine = {get_group_id(0), hashes,    latest,        previous,                 \
-                             pairs,           positions, pair_capacity, &pair_count};             \
+        const bucket mine = {get_group_id(0), room,   pair_room, hashes, previous,                \
+                             pairs,           places, board + 1, board,  board + 1};              \
         match_bucket(&all, table, &mine);                                                         \
     }
 

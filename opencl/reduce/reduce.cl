@@ -52,7 +52,7 @@ INLINE uint count_ends(const cursor *at, uint length, local uint tally[2], uint 
         ends += is_end;
         last = is_end && i + 1 < length ? whole : last;
     }
-    local_add(&tally[0], ends);
+    board_add(&tally[0], ends);
     atomic_max(&tally[1], last);
     group_barrier();
     *last_tile = tally[1];
