@@ -31,7 +31,7 @@ static const setting settings[] = {
      1},
     {"equihash.hashers", FIELD(equihash_hashers), ANY_NUMBER, 0, 16, 1, 0},
     {"equihash.pieces", FIELD(equihash_pieces), POWER_OF_TWO, 1, 4, 1, 1},
-    {"equihash.match-bits", FIELD(equihash_match_bits), ANY_NUMBER, 0, 12, 9, 8},
+    {"equihash.match-bits", FIELD(equihash_match_bits), ANY_NUMBER, 0, 12, 9, 9},
     {"equihash.batch", FIELD(equihash_batch), ANY_NUMBER, 1, 64, 16, 1},
     {"equihash.slots", FIELD(equihash_slots), ANY_NUMBER, 1, 400, 100, 100},
     {"equihash.suspects", FIELD(equihash_suspects), ANY_NUMBER, 1, 1 << 20, 16384, 16384},

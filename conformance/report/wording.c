@@ -31,7 +31,7 @@ static void append_stages(GString *text, const json_t *stages)
     }
     g_string_append_printf(
         text,
-        "\n%lld in flight, %.0f MiB each; %s local atomics; the device does %.3g G local and %.3g "
+        "\n%lld in flight, %.0f MiB each; %s local atomics; the device does %.4g G local and %.4g "
         "G global a second\n",
         integer_field(stages, "nonces_in_flight"),
         real_field(stages, "bytes_per_nonce") / (1 << 20),

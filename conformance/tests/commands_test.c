@@ -142,7 +142,7 @@ Test(commands, block_headers_are_verified_line_by_line)
 #define VERIFY "classay equihash verify --params 48,5 "
     expect_outcome(shell("input=$(printf %%0216d 7); classay equihash solve --params 48,5 --input "
                          "$input --nonce " NONCE
-                         " --count 3 | while read -r n s; do echo $input${n}24$s; done >headers"),
+                         " --count 20 | while read -r n s; do echo $input${n}24$s; done >headers"),
                    0, "Sol/s");
     expect_output(
         shell("test -s headers; " VERIFY
