@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { ANY_NUMBER, POWER_OF_TWO, MULTIPLE_OF_FOUR, GROUP_SIZE } setting_kind;
+typedef enum { ANY_NUMBER, POWER_OF_TWO, MULTIPLE_OF_FOUR, GROUP_SIZE, HEAT_FORM } setting_kind;
 
 typedef struct {
     const char *name;
@@ -22,10 +22,12 @@ static const setting settings[] = {
     {"reduce.group", FIELD(reduce_group), GROUP_SIZE, 1, 1024, 128, 1},
     {"reduce.items", FIELD(reduce_items), ANY_NUMBER, 1, 1024, 15, 1024},
     {"reduce.spans", FIELD(reduce_spans), ANY_NUMBER, 1, 1024, 14, 4},
+    {"heat.form", FIELD(heat_form), HEAT_FORM, 0, 0, HEAT_BEST, HEAT_BEST},
     {"heat.group", FIELD(heat_group), GROUP_SIZE, 1, 1024, 256, 1},
-    {"heat.width", FIELD(heat_width), POWER_OF_TWO, 32, 1024, 128, 256},
-    {"heat.rows", FIELD(heat_rows), MULTIPLE_OF_FOUR, 4, 256, 8, 144},
-    {"heat.depth", FIELD(heat_depth), MULTIPLE_OF_FOUR, 4, 32, 8, 12},
+    {"heat.width", FIELD(heat_width), POWER_OF_TWO, 32, 1024, CHOSEN_BY_SIZE, 256},
+    {"heat.rows", FIELD(heat_rows), MULTIPLE_OF_FOUR, 4, 4096, CHOSEN_BY_SIZE, 144},
+    {"heat.depth", FIELD(heat_depth), MULTIPLE_OF_FOUR, 4, 32, CHOSEN_BY_SIZE, 12},
+    {"heat.burst", FIELD(heat_burst), ANY_NUMBER, 1, 1 << 20, 1 << 16, 1 << 16},
     {"equihash.group", FIELD(equihash_group), GROUP_SIZE, 1, 1024, 512, 1},
     {"equihash.local-atomics", FIELD(equihash_local_atomics), ANY_NUMBER, 0, 1, CHOSEN_BY_TIMING,
      1},
@@ -49,7 +51,20 @@ static bool equals(const char *text, size_t length, const char *word)
     return strlen(word) == length && memcmp(text, word, length) == 0;
 }
 
-/* Reads one "name=number" of the given length. */
+static classay_status read_heat_form(const char *name, size_t length, unsigned *form,
+                                     classay_error *error)
+{
+    static const char *const names[] = {"best",    "tiles",           "strips",
+                                        "copying", "double-buffered", "packed"};
+    for (*form = 0; *form < sizeof names / sizeof *names; ++*form)
+        if (equals(name, length, names[*form]))
+            return CLASSAY_OK;
+    return CLASSAY_FAIL(
+        error, CLASSAY_BAD_ARGUMENT,
+        "heat.form must be best, tiles, strips, copying, double-buffered or packed");
+}
+
+/* Reads one "name=value" of the given length. */
 static classay_status read_setting(const char *item, size_t length, classay_tuning *tuning,
                                    bool given[SETTING_COUNT], classay_error *error)
 {
@@ -66,6 +81,9 @@ static classay_status read_setting(const char *item, size_t length, classay_tuni
                             (int)length, item);
 
     const char *digits = item + name_length + 1;
+    given[which - settings] = true;
+    if (which->kind == HEAT_FORM)
+        return read_heat_form(digits, length - name_length - 1, field(tuning, which), error);
     char *end;
     const unsigned long value = strtoul(digits, &end, 10);
     const bool has_form = which->kind == ANY_NUMBER         ? true
@@ -76,7 +94,6 @@ static classay_status read_setting(const char *item, size_t length, classay_tuni
         return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "%s must be %s from %u to %u", which->name,
                             kind_names[which->kind], which->least, which->most);
     *field(tuning, which) = (unsigned)value;
-    given[which - settings] = true;
     return CLASSAY_OK;
 }
 
@@ -110,5 +127,7 @@ classay_status classay_tune(const classay_device *device, const char *variant,
         while (*value > 1 && *value > device->max_group_size)
             *value /= 2;
     }
+    if (tuning->cpu_shape && tuning->heat_form == HEAT_STRIPS)
+        return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "heat.form=strips needs shape=gpu");
     return CLASSAY_OK;
 }

@@ -1,29 +1,26 @@
-/* Heat, part 2 of 2, in the CPU shape. One work-item steps a tile that stays in its cache. */
-#define TILE_VECTORS (TILE_WIDTH / LANES * TILE_HEIGHT)
+/* Heat in the CPU shape. One work-item steps a tile that stays in its cache. */
+#define TILE_VECTORS (BLOCK_WIDTH / LANES * TILE_HEIGHT)
 #define IN_TILE(type, pointer) VECTOR_AT(local const, type, LANES, pointer)
 
-KERNEL void step_tiles(global const uchar *role_of, global const float *before, ulong before_offset,
-                       global float *after, ulong after_offset, int width, int height,
-                       float own_weight, float neighbour_weight, float least_tame, int steps)
+KERNEL void step_blocks(STEP_PARAMETERS)
 {
     local floats temperatures[2][TILE_VECTORS];
     local floats totals[TILE_VECTORS];
     local roles tile_roles[TILE_VECTORS];
-    const world in = {role_of, before + before_offset, after + after_offset, width, height};
-    const weights weight = {own_weight, neighbour_weight};
+    const world in = THE_WORLD;
 
     /* A tile at the right or the bottom stops where the world does. */
-    const int2 corner = tile_corner(&in);
+    const int2 corner = block_corner(&in, first_block, inner, margin);
     const int pitch =
-        (clamp(width - corner.x + DEPTH, LANES + 2 * DEPTH, TILE_WIDTH) + LANES - 1) / LANES;
-    const int rows = min(TILE_HEIGHT, height - corner.y + DEPTH);
+        (clamp(width - corner.x + margin, LANES + 2 * margin, BLOCK_WIDTH) + LANES - 1) / LANES;
+    const int rows = min(TILE_HEIGHT, height - corner.y + margin);
 
     for (int y = 0; y < rows; y++) {
         for (int x = 0; x < pitch; x++) {
             const long i = flat_index(&in, corner + (int2)(x * LANES, y));
             floats temperature;
             roles role;
-            load_cells(&in, i, can_load_whole(&in, i, 1), &temperature, &role);
+            load_cells(&in, i, placement_of(&in, i, 1), &temperature, &role);
             temperatures[0][y * pitch + x] = hide_insulators(temperature, role);
             totals[y * pitch + x] = total_weight(weight, WIDEN(role));
             tile_roles[y * pitch + x] = role;
@@ -33,8 +30,9 @@ KERNEL void step_tiles(global const uchar *role_of, global const float *before, 
     for (int step = 0; step < steps; step++) {
         local const floats *old = temperatures[step % 2];
         local floats *next = temperatures[1 - step % 2];
-        const int margin = DEPTH - steps + step + 1; /* rows nearer the edge are not needed again */
-        for (int i = margin * pitch; i < (rows - margin) * pitch; i++) {
+        const int spoilt =
+            margin - steps + step + 1; /* rows nearer the edge are not needed again */
+        for (int i = spoilt * pitch; i < (rows - spoilt) * pitch; i++) {
             local const float *cells = (local const float *)(old + i);
             const floats sum = weighted_sum(weight, old[i], weight.neighbour * old[i - pitch],
                                             weight.neighbour * old[i + pitch],
@@ -46,13 +44,14 @@ KERNEL void step_tiles(global const uchar *role_of, global const float *before, 
 
     /* The last vector of a row steps back to end where the tile's middle does. */
     local const float *result = (local const float *)temperatures[steps % 2];
-    const int last_x = pitch * LANES - DEPTH - LANES;
-    for (int y = DEPTH; y < rows - DEPTH; y++) {
-        for (int unclipped = DEPTH; unclipped < last_x + LANES; unclipped += LANES) {
+    const int last_x = pitch * LANES - margin - LANES;
+    for (int y = margin; y < rows - margin; y++) {
+        for (int unclipped = margin; unclipped < last_x + LANES; unclipped += LANES) {
             const int x = min(unclipped, last_x);
             const int i = y * pitch * LANES + x;
             store_cells(&in, corner + (int2)(x, y), IN_TILE(float, result + i),
-                        IN_TILE(uchar, (local const uchar *)tile_roles + i));
+                        WIDEN(IN_TILE(uchar, (local const uchar *)tile_roles + i)) ==
+                            ROLE_INSULATOR);
         }
     }
 }

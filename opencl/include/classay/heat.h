@@ -20,6 +20,13 @@ classay_status classay_heat(classay_handle *handle, const classay_heat_problem *
 classay_status classay_heat_host(classay_handle *handle, const classay_heat_problem *problem,
                                  const uint8_t *kinds, float *temperatures, classay_error *error);
 
+/* The same, and calls `watch` every so often during a long run. */
+typedef void classay_heat_watcher(void *user, uint32_t steps_done);
+classay_status classay_heat_host_watched(classay_handle *handle,
+                                         const classay_heat_problem *problem, const uint8_t *kinds,
+                                         float *temperatures, classay_heat_watcher *watch,
+                                         void *user, classay_error *error);
+
 #ifdef __cplusplus
 }
 #endif

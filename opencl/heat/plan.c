@@ -1,0 +1,126 @@
+#include "plan.h"
+
+#include <math.h>
+
+/* Times, in the time that a compute unit takes to step one cell of a tile. Measured on an H100. */
+#define LAUNCH_TIME 50e3      /* the device idles this long between launches */
+#define ENQUEUING_TIME 120e3  /* and the host issues none faster than this */
+#define TILE_LOADING_TIME 5.0 /* for each cell; a strip loads while it steps */
+#define STRIP_STEPPING_TIME 1.1
+
+enum { DEEPEST = 32, USUAL_STRIP_DEPTH = 12, USUAL_STRIP_HEIGHT = 512, STRIPS_AT_ONCE = 2 };
+
+static unsigned given_or(unsigned setting, unsigned usual)
+{
+    return setting == CHOSEN_BY_SIZE ? usual : setting;
+}
+
+static uint64_t usable_local_bytes(const classay_handle *handle)
+{
+    return handle->device.local_bytes - 256;
+}
+
+static classay_heat_plan cpu_tile(const classay_handle *handle)
+{
+    const classay_tuning *tuning = &handle->tuning;
+    classay_heat_plan tile = {false, 1, tuning->heat_width, tuning->heat_rows, 0};
+    const uint64_t cells = usable_local_bytes(handle) / 13; /* three floats and a role each */
+    while (tile.width > 32 && (uint64_t)tile.width * tile.width > 4 * cells)
+        tile.width /= 2;
+    tile.height = (unsigned)smaller(tile.height, cells / tile.width);
+    return tile;
+}
+
+static classay_heat_plan gpu_tile(const classay_handle *handle, unsigned usual_rows)
+{
+    const classay_tuning *tuning = &handle->tuning;
+    const unsigned rows = given_or(tuning->heat_rows, usual_rows);
+    classay_heat_plan tile = {false, tuning->heat_group,
+                              given_or(tuning->heat_width, rows > 4 ? 128 : 64), 0, 0};
+    while (tile.group > 1 &&
+           tile.group * sizeof(float) * (8 + 2 * rows) > usable_local_bytes(handle))
+        tile.group /= 2;
+    while (tile.width > 32 && tile.width > tile.group)
+        tile.width /= 2;
+    tile.height = tile.group / (tile.width / 4) * rows;
+    return tile;
+}
+
+static classay_heat_plan strip(const classay_handle *handle, const classay_heat_problem *problem)
+{
+    const classay_tuning *tuning = &handle->tuning;
+    const unsigned depth = given_or(tuning->heat_depth, USUAL_STRIP_DEPTH);
+    unsigned group = tuning->heat_group;
+    while (group > 1 && group * sizeof(float) * (8 + 4 * depth) > usable_local_bytes(handle))
+        group /= 2;
+    if (4 * group <= 2 * depth)
+        return (classay_heat_plan){0};
+
+    /* The strips come to just under a whole number of waves over the device. */
+    const uint64_t across = divide_up(problem->width, 4 * group - 2 * depth);
+    const uint64_t wave = (uint64_t)STRIPS_AT_ONCE * handle->device.compute_units;
+    const uint64_t down =
+        round_up(across * divide_up(problem->height, USUAL_STRIP_HEIGHT), wave) / across;
+    const unsigned rows = given_or(tuning->heat_rows, (unsigned)divide_up(problem->height, down));
+    return (classay_heat_plan){true, group, 4 * group, rows + 2 * depth, depth};
+}
+
+static double time_of(const classay_heat_plan *plan, const classay_heat_problem *problem,
+                      unsigned compute_units)
+{
+    if (plan->depth == 0 || smaller(plan->width, plan->height) <= 2 * (uint64_t)plan->depth)
+        return HUGE_VAL;
+    const double cells = (double)plan->width * plan->height *
+                         (double)divide_up(count_blocks(plan, problem, plan->depth), compute_units);
+    const double each =
+        plan->is_strips ? STRIP_STEPPING_TIME * plan->depth : TILE_LOADING_TIME + plan->depth;
+    return (double)divide_up(problem->steps, plan->depth) *
+           fmax(LAUNCH_TIME + cells * each, ENQUEUING_TIME);
+}
+
+typedef struct {
+    const classay_handle *handle;
+    const classay_heat_problem *problem;
+    classay_heat_plan best;
+} search;
+
+static void consider(search *state, classay_heat_plan plan)
+{
+    const unsigned units = state->handle->device.compute_units;
+    if (time_of(&plan, state->problem, units) < time_of(&state->best, state->problem, units))
+        state->best = plan;
+}
+
+static void consider_depths(search *state, classay_heat_plan tile)
+{
+    const unsigned given = state->handle->tuning.heat_depth;
+    const unsigned fitting = (unsigned)larger(smaller(tile.width, tile.height) / 16 * 4, 4);
+    for (tile.depth = 4; tile.depth <= DEEPEST; tile.depth += 4)
+        if (given == CHOSEN_BY_SIZE || tile.depth == smaller(given, fitting))
+            consider(state, tile);
+}
+
+classay_heat_plan classay_heat_best_plan(classay_call *call, const classay_heat_problem *problem)
+{
+    const classay_handle *handle = call->handle;
+    const classay_tuning *tuning = &handle->tuning;
+    search state = {handle, problem, {0}};
+    if (tuning->cpu_shape) {
+        consider_depths(&state, cpu_tile(handle));
+    } else {
+        const classay_heat_plan strips = strip(handle, problem);
+        const bool can_strip =
+            strips.is_strips && problem->steps >= strips.depth && handle->device.has_fma;
+        if (can_strip && tuning->heat_form == HEAT_STRIPS)
+            return strips;
+        if (can_strip && tuning->heat_form == HEAT_BEST)
+            consider(&state, strips);
+        classay_handle for_tiles = *handle; /* with strips, heat.rows is their height */
+        for_tiles.tuning.heat_rows *= tuning->heat_form != HEAT_STRIPS;
+        for (unsigned rows = 4; rows <= 12; rows += 4)
+            consider_depths(&state, gpu_tile(&for_tiles, rows));
+    }
+    if (state.best.depth == 0)
+        CALL_FAIL(call, CLASSAY_UNSUPPORTED, "a heat tile is too small for four steps");
+    return state.best;
+}
