@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { ANY_NUMBER, POWER_OF_TWO, MULTIPLE_OF_FOUR, GROUP_SIZE, HEAT_FORM } setting_kind;
+typedef enum { ANY_NUMBER, POWER_OF_TWO, GROUP_SIZE, HEAT_FORM } setting_kind;
 
 typedef struct {
     const char *name;
@@ -25,8 +25,8 @@ static const setting settings[] = {
     {"heat.form", FIELD(heat_form), HEAT_FORM, 0, 0, HEAT_BEST, HEAT_BEST},
     {"heat.group", FIELD(heat_group), GROUP_SIZE, 1, 1024, 256, 1},
     {"heat.width", FIELD(heat_width), POWER_OF_TWO, 32, 1024, CHOSEN_BY_SIZE, 256},
-    {"heat.rows", FIELD(heat_rows), MULTIPLE_OF_FOUR, 4, 4096, CHOSEN_BY_SIZE, 144},
-    {"heat.depth", FIELD(heat_depth), MULTIPLE_OF_FOUR, 4, 32, CHOSEN_BY_SIZE, 12},
+    {"heat.rows", FIELD(heat_rows), ANY_NUMBER, 4, 4096, CHOSEN_BY_SIZE, 144},
+    {"heat.depth", FIELD(heat_depth), ANY_NUMBER, 1, 32, CHOSEN_BY_SIZE, 12},
     {"heat.burst", FIELD(heat_burst), ANY_NUMBER, 1, 1 << 20, 1 << 16, 1 << 16},
     {"equihash.group", FIELD(equihash_group), GROUP_SIZE, 1, 1024, 512, 1},
     {"equihash.local-atomics", FIELD(equihash_local_atomics), ANY_NUMBER, 0, 1, CHOSEN_BY_TIMING,
@@ -68,8 +68,6 @@ static classay_status read_heat_form(const char *name, size_t length, unsigned *
 static classay_status read_setting(const char *item, size_t length, classay_tuning *tuning,
                                    bool given[SETTING_COUNT], classay_error *error)
 {
-    static const char *const kind_names[] = {"a number", "a power of two", "a multiple of 4",
-                                             "a power of two"};
     const size_t name_length = strcspn(item, "=,");
     const setting *which = settings;
     while (which < settings + SETTING_COUNT && !equals(item, name_length, which->name))
@@ -86,13 +84,12 @@ static classay_status read_setting(const char *item, size_t length, classay_tuni
         return read_heat_form(digits, length - name_length - 1, field(tuning, which), error);
     char *end;
     const unsigned long value = strtoul(digits, &end, 10);
-    const bool has_form = which->kind == ANY_NUMBER         ? true
-                          : which->kind == MULTIPLE_OF_FOUR ? value % 4 == 0
-                                                            : (value & (value - 1)) == 0;
+    const bool has_form = which->kind == ANY_NUMBER || (value & (value - 1)) == 0;
     if (end == digits || end != item + length || value < which->least || value > which->most ||
         !has_form)
         return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "%s must be %s from %u to %u", which->name,
-                            kind_names[which->kind], which->least, which->most);
+                            which->kind == ANY_NUMBER ? "a number" : "a power of two", which->least,
+                            which->most);
     *field(tuning, which) = (unsigned)value;
     return CLASSAY_OK;
 }

@@ -85,7 +85,8 @@ Test(library, bad_variants_are_refused)
 {
     const char *const refusals[][2] = {{"shape=fpga", "not a setting"},
                                        {"shape=gpu,dot.group=48", "a power of two"},
-                                       {"heat.depth=", "a multiple of 4"},
+                                       {"heat.depth=", "a number from 1"},
+                                       {"heat.form=fast", "double-buffered"},
                                        {"shape=cpu,dot.group=2", "needs shape=gpu"}};
     for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {
         classay_handle *other;

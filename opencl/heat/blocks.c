@@ -25,12 +25,12 @@ static classay_program *build(const classay_heat_run *run, const classay_heat_pl
     const bool cpu_shape = run->call->handle->tuning.cpu_shape;
     return classay_call_program(
         run->call,
-        cpu_shape         ? cpu_sources
-        : plan->is_strips ? strip_sources
-                          : tile_sources,
+        cpu_shape              ? cpu_sources
+        : plan->kind == STRIPS ? strip_sources
+                               : tile_sources,
         plan->group, "-DLANES=%d -DBLOCK_WIDTH=%u -D%s=%u -DCELLS_PER_ITEM=%u -DHAS_FMA=%d %s",
-        cpu_shape ? 16 : 4, plan->width, plan->is_strips ? "DEPTH" : "TILE_HEIGHT",
-        plan->is_strips ? plan->depth : plan->height, cells_per_surveyor(run),
+        cpu_shape ? 16 : 4, plan->width, plan->kind == STRIPS ? "DEPTH" : "TILE_HEIGHT",
+        plan->kind == STRIPS ? plan->depth : plan->height, cells_per_surveyor(run),
         run->call->handle->device.has_fma, run->division_option);
 }
 
@@ -50,9 +50,8 @@ static void take_pass(classay_heat_run *run, const classay_heat_plan *plan,
                       classay_program *program, unsigned steps, cl_mem roles, cl_mem is_wild)
 {
     const classay_handle *handle = run->call->handle;
-    const cl_int margin = (cl_int)margin_for(steps);
-    const cl_int2 inner = {{(cl_int)plan->width - 2 * margin, (cl_int)plan->height - 2 * margin}};
-    const uint64_t blocks = count_blocks(plan, run->problem, steps);
+    classay_heat_cut cut;
+    const uint64_t blocks = classay_heat_cut_world(plan, run->problem, steps, &cut);
     const uint64_t most =
         handle->device.compute_units * divide_up((uint64_t)handle->tuning.heat_burst << 10,
                                                  (uint64_t)plan->width * plan->height * steps);
@@ -62,7 +61,7 @@ static void take_pass(classay_heat_run *run, const classay_heat_plan *plan,
             ARGS(ARG(cl_mem, roles), ARG(cl_mem, is_wild), BUFFER_ARGS(run->latest),
                  BUFFER_ARGS(classay_heat_target(run)), ARG(cl_uint, run->problem->width),
                  ARG(cl_uint, run->problem->height), WEIGHTS_ARG(run), ARG(cl_uint, steps),
-                 ARG(cl_int, margin), {sizeof inner, &inner}, ARG(cl_uint, (cl_uint)first)));
+                 {sizeof cut, &cut}, ARG(cl_uint, (cl_uint)first)));
     classay_heat_end_pass(run, steps);
 }
 
@@ -81,14 +80,14 @@ void classay_heat_step_in_blocks(classay_heat_run *run)
     /* The steps that are left over from whole passes of strips go to tiles. */
     const classay_heat_plan plan = classay_heat_best_plan(run->call, run->problem);
     classay_heat_problem rest = *run->problem;
-    rest.steps = plan.is_strips ? rest.steps % plan.depth : 0;
+    rest.steps = plan.kind == STRIPS ? rest.steps % plan.depth : 0;
     const classay_heat_plan rest_plan =
         rest.steps > 0 ? classay_heat_best_plan(run->call, &rest) : plan;
     const uint32_t steps = run->problem->steps - rest.steps;
     if (!classay_call_ok(run->call))
         return;
 
-    cl_mem roles = classay_call_scratch(run->call, ROLES, run->cells);
+    cl_mem roles = classay_call_scratch(run->call, ROLES, round_up(run->cells, 4));
     cl_mem is_wild = classay_call_scratch(run->call, IS_WILD, sizeof(cl_uint));
     survey(run, &plan, roles, is_wild);
     classay_heat_begin_passes(run, divide_up(steps, plan.depth) +

@@ -5,24 +5,27 @@
 KERNEL void step_blocks(STEP_PARAMETERS)
 {
     local floats temperatures[2][TILE_VECTORS];
-    local floats totals[TILE_VECTORS];
+    local floats totals[TILE_VECTORS]; /* or a kept cell's temperature */
     local roles tile_roles[TILE_VECTORS];
     const world in = THE_WORLD;
 
     /* A tile at the right or the bottom stops where the world does. */
-    const int2 corner = block_corner(&in, first_block, inner, margin);
+    const int2 corner = block_corner(&in, blocks, first_block);
     const int pitch =
-        (clamp(width - corner.x + margin, LANES + 2 * margin, BLOCK_WIDTH) + LANES - 1) / LANES;
-    const int rows = min(TILE_HEIGHT, height - corner.y + margin);
+        (clamp(width - corner.x + blocks.side_margin, LANES + 2 * blocks.side_margin, BLOCK_WIDTH) +
+         LANES - 1) /
+        LANES;
+    const int rows = min(TILE_HEIGHT, height - corner.y + steps);
 
     for (int y = 0; y < rows; y++) {
         for (int x = 0; x < pitch; x++) {
             const long i = flat_index(&in, corner + (int2)(x * LANES, y));
-            floats temperature;
-            roles role;
-            load_cells(&in, i, placement_of(&in, i, 1), &temperature, &role);
+            const floats temperature = load_temperatures(&in, i, placement_of(&in, i, 1));
+            const roles role = load_roles(&in, i, placement_of(&in, i, 1));
             temperatures[0][y * pitch + x] = hide_insulators(temperature, role);
-            totals[y * pitch + x] = total_weight(weight, WIDEN(role));
+            totals[y * pitch + x] = WIDEN(role) >= ROLE_FIXED
+                                        ? temperature
+                                        : total_weight(weight, WIDEN(role) / ROLE_UNIT);
             tile_roles[y * pitch + x] = role;
         }
     }
@@ -30,8 +33,7 @@ KERNEL void step_blocks(STEP_PARAMETERS)
     for (int step = 0; step < steps; step++) {
         local const floats *old = temperatures[step % 2];
         local floats *next = temperatures[1 - step % 2];
-        const int spoilt =
-            margin - steps + step + 1; /* rows nearer the edge are not needed again */
+        const int spoilt = step + 1; /* rows nearer the edge are not needed again */
         for (int i = spoilt * pitch; i < (rows - spoilt) * pitch; i++) {
             local const float *cells = (local const float *)(old + i);
             const floats sum = weighted_sum(weight, old[i], weight.neighbour * old[i - pitch],
@@ -44,14 +46,20 @@ KERNEL void step_blocks(STEP_PARAMETERS)
 
     /* The last vector of a row steps back to end where the tile's middle does. */
     local const float *result = (local const float *)temperatures[steps % 2];
-    const int last_x = pitch * LANES - margin - LANES;
-    for (int y = margin; y < rows - margin; y++) {
-        for (int unclipped = margin; unclipped < last_x + LANES; unclipped += LANES) {
+    const int last_x = pitch * LANES - blocks.side_margin - LANES;
+    for (int y = steps; y < rows - steps; y++) {
+        for (int unclipped = blocks.side_margin; unclipped < last_x + LANES; unclipped += LANES) {
             const int x = min(unclipped, last_x);
             const int i = y * pitch * LANES + x;
-            store_cells(&in, corner + (int2)(x, y), IN_TILE(float, result + i),
-                        WIDEN(IN_TILE(uchar, (local const uchar *)tile_roles + i)) ==
-                            ROLE_INSULATOR);
+            const ints role = WIDEN(IN_TILE(uchar, (local const uchar *)tile_roles + i));
+            const floats restored = role == ROLE_INSULATOR
+                                        ? IN_TILE(float, (local const float *)totals + i)
+                                        : IN_TILE(float, result + i);
+            global float *cells = in.after + flat_index(&in, corner + (int2)(x, y));
+            if (corner.x + x + LANES <= width)
+                STORE_VECTOR(float, LANES, cells, restored);
+            else
+                store_first(cells, width - corner.x - x, restored);
         }
     }
 }

@@ -7,10 +7,8 @@ INLINE float scale_for(bool is_wild)
     return is_wild ? 1.0f : 0x1p64f;
 }
 
-/* A reciprocal that is NaN marks the roles that keep their temperature. */
-typedef struct __attribute__((aligned(8))) {
-    float total, reciprocal;
-} divisor;
+/* A total and its reciprocal, which is NaN for a fixed cell and zero for an insulator. */
+typedef float2 divisor;
 
 typedef struct {
     float4 total, reciprocal;
@@ -18,38 +16,43 @@ typedef struct {
 
 INLINE void fill_divisors(local divisor by_role[ROLE_COUNT], weights weight, bool is_wild)
 {
-    for (int role = item_id(); role < ROLE_COUNT; role += GROUP_SIZE) {
-        const float total = total_weight(weight, (int4)role).x * scale_for(is_wild);
-        by_role[role].total = total;
-        by_role[role].reciprocal = role >= ROLE_FIXED ? NAN : is_wild ? 1.0f : 1.0f / total;
+    for (int i = item_id(); i < ROLE_COUNT; i += GROUP_SIZE) {
+        const int role = i * ROLE_UNIT;
+        const float total = total_weight(weight, (int4)i).x * scale_for(is_wild);
+        const float reciprocal = role == ROLE_FIXED       ? NAN
+                                 : role == ROLE_INSULATOR ? 0.0f
+                                 : is_wild                ? 1.0f
+                                                          : 1.0f / total;
+        by_role[i] = (divisor)(total, reciprocal);
     }
     group_barrier();
 }
 
-/* Four roles in one register, each as the offset in bytes of its divisor. */
-typedef uint offsets;
-#define ALL_OPEN (ROLE_OPEN * 0x01010101 * (uint)sizeof(divisor))
+/* Four roles fit one register. */
+#define ALL_OPEN (ROLE_OPEN * 0x01010101u)
 
-INLINE offsets offsets_of(uchar4 role)
-{
-    return as_uint(role) * (uint)sizeof(divisor);
-}
-
-INLINE divisors look_up(local const divisor by_role[ROLE_COUNT], offsets packed)
+INLINE divisors look_up(local const divisor by_role[ROLE_COUNT], uint packed)
 {
     local const char *table = (local const char *)by_role;
-    const divisor a = *(local const divisor *)(table + (packed & 0xff));
-    const divisor b = *(local const divisor *)(table + (packed >> 8 & 0xff));
-    const divisor c = *(local const divisor *)(table + (packed >> 16 & 0xff));
-    const divisor d = *(local const divisor *)(table + (packed >> 24));
-    const divisors four = {(float4)(a.total, b.total, c.total, d.total),
-                           (float4)(a.reciprocal, b.reciprocal, c.reciprocal, d.reciprocal)};
+    const uchar4 role = as_uchar4(packed);
+    const divisor a = *(local const divisor *)(table + role.x);
+    const divisor b = *(local const divisor *)(table + role.y);
+    const divisor c = *(local const divisor *)(table + role.z);
+    const divisor d = *(local const divisor *)(table + role.w);
+    const divisors four = {(float4)(a.x, b.x, c.x, d.x), (float4)(a.y, b.y, c.y, d.y)};
     return four;
 }
 
-INLINE int4 are_kept(divisors by)
+/* Lane by lane, because a GPU's compiler spends twice as much on a choice between vectors. */
+INLINE float4 choose(int4 condition, float4 then, float4 otherwise)
 {
-    return by.reciprocal != by.reciprocal;
+    return (float4)(condition.x ? then.x : otherwise.x, condition.y ? then.y : otherwise.y,
+                    condition.z ? then.z : otherwise.z, condition.w ? then.w : otherwise.w);
+}
+
+INLINE float4 unless_kept(divisors by, float4 usual, float4 if_kept)
+{
+    return choose(by.reciprocal > 0.0f, usual, if_kept);
 }
 
 INLINE float4 mean_of(float4 scaled_sum, divisors by, bool is_wild)

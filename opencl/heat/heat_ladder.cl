@@ -20,9 +20,9 @@ KERNEL void step_by_kinds(global const uchar *kinds, ulong kinds_offset, global 
 {
     const uint i = get_global_id(0);
     if (i < cells)
-        after[after_offset + i] =
-            next_temperature(before + before_offset, i, width,
-                             flags_of(kinds + kinds_offset, i, width, cells), weight);
+        after[after_offset + i] = next_temperature(
+            before + before_offset, i, width,
+            flags_of(kinds + kinds_offset + i, width, is_in_outer_row(i, width, cells)), weight);
 }
 
 KERNEL void pack_flags(global const uchar *kinds, ulong kinds_offset, uint width, uint cells,
@@ -30,7 +30,7 @@ KERNEL void pack_flags(global const uchar *kinds, ulong kinds_offset, uint width
 {
     const uint i = get_global_id(0);
     if (i < cells)
-        flags[i] = flags_of(kinds + kinds_offset, i, width, cells);
+        flags[i] = flags_of(kinds + kinds_offset + i, width, is_in_outer_row(i, width, cells));
 }
 
 /* Reads one word that pack_flags has prepared. */

@@ -19,15 +19,19 @@ enum { KIND_CONDUCTOR, KIND_FIXED, KIND_INSULATOR };
 /* A cell's flags say that it keeps its temperature, or else which neighbours it sees. */
 enum { SEES_UP = 1, SEES_DOWN = 2, SEES_LEFT = 4, SEES_RIGHT = 8, IS_KEPT = 16 };
 
-INLINE uint flags_of(global const uchar *kinds, uint i, uint width, uint cells)
+INLINE bool is_in_outer_row(uint i, uint width, uint cells)
 {
-    if (i < width || i >= cells - width)
+    return i < width || i >= cells - width;
+}
+
+INLINE uint flags_of(global const uchar *cell, long width, bool is_outer)
+{
+    if (is_outer)
         return IS_KEPT;
-    const uint sees = (kinds[i - width] != KIND_INSULATOR) * SEES_UP |
-                      (kinds[i + width] != KIND_INSULATOR) * SEES_DOWN |
-                      (kinds[i - 1] != KIND_INSULATOR) * SEES_LEFT |
-                      (kinds[i + 1] != KIND_INSULATOR) * SEES_RIGHT;
-    return kinds[i] == KIND_CONDUCTOR ? sees : IS_KEPT;
+    const uint sees =
+        (cell[-width] != KIND_INSULATOR) * SEES_UP | (cell[width] != KIND_INSULATOR) * SEES_DOWN |
+        (cell[-1] != KIND_INSULATOR) * SEES_LEFT | (cell[1] != KIND_INSULATOR) * SEES_RIGHT;
+    return *cell == KIND_CONDUCTOR ? sees : IS_KEPT;
 }
 
 typedef struct {

@@ -6,29 +6,58 @@
 #define DEPTH 8
 #endif
 
+/* Turns are OPEN while every cell in the group's pipeline is a conductor that sees four neighbours,
+ * and the rows to load lie inside the world. */
+typedef enum { OPEN, MIXED, WILD } terrain;
+
 /* A row that waits for the one below. Both members are scaled, as heat_division.cl wants. */
 typedef struct {
     float4 sum; /* of its own term and the one from above; or a kept cell's temperature */
     float4 shares;
 } stage;
 
+/* What the work-items tell each other on a turn. */
 typedef struct {
-    stage stages[DEPTH];
-    offsets roles[DEPTH + 1]; /* of the row coming in, and then of the stages' rows */
-} pipeline;
-
-/* What a work-item tells the others before a turn. Turns use two of these alternately. */
-typedef struct {
-    float4 left[DEPTH / 4][GROUP_SIZE], right[DEPTH / 4][GROUP_SIZE]; /* its outer shares */
+    float4 left[DEPTH / 4][GROUP_SIZE], right[DEPTH / 4][GROUP_SIZE]; /* their outer shares */
     float4 finished[GROUP_SIZE];
-    int latest[2]; /* the last turn on which a work-item's four new cells were OPEN, and MIXED */
+    int latest[2]; /* the last turn on which someone's four new cells were OPEN, and MIXED */
 } mailboxes;
 
-/* Turns are OPEN while every cell in the group's pipeline is a conductor that sees four neighbours,
- * and the world's last row is some way off. */
-typedef enum { OPEN, MIXED, WILD } terrain;
+typedef struct {
+    mailboxes mail[2]; /* turns alternate between them, which saves a barrier */
+    uint roles[2 * DEPTH]
+              [GROUP_SIZE]; /* of the stages' rows: a ring, twice over to read it in line */
+    divisor by_role[ROLE_COUNT];
+} shared_memory;
 
-INLINE void post_edges(const pipeline *mine, local mailboxes *mail)
+typedef struct {
+    stage stages[DEPTH];
+    float4 row, next_row; /* to go in on this turn, and on the next */
+    float4 finished;      /* what came out on the last turn */
+    uint2 next_words;     /* in which next_row's roles lie */
+    uint role;
+    int turn, last_turn, mixed_until;
+    int end;    /* of the columns to store */
+    long first; /* the flat index of the strip's row that goes in on this turn */
+} walk;
+
+/* Roles are loaded as two aligned words, and picked out of them a turn later. Anything done to them
+ * sooner would have to wait for memory. */
+INLINE uint2 load_role_words(const world *in, long i, placement lie)
+{
+    global const uint *words = (global const uint *)in->role_of;
+    if (lie == INSIDE)
+        return vload2(0, words + (i >> 2));
+    const uint last = (uint)(in->width * in->height - 1) / 4;
+    return (uint2)(words[min((uint)(i >> 2), last)], words[min((uint)(i >> 2) + 1, last)]);
+}
+
+INLINE uint pick_roles(uint2 words, long i)
+{
+    return (uint)(as_ulong(words) >> 8 * (i & 3));
+}
+
+INLINE void post_edges(const walk *mine, local mailboxes *mail)
 {
 #pragma unroll
     for (int i = 0; i < DEPTH / 4; i++) {
@@ -40,138 +69,118 @@ INLINE void post_edges(const pipeline *mine, local mailboxes *mail)
     }
 }
 
-/* Puts a row in, and returns the one that comes out. The additions are those of weighted_sum, in
- * its order. Scaling is exact, so an fma that scales a term rounds just as the addition would. */
-INLINE float4 advance(pipeline *mine, float4 row, uchar4 role, weights weight,
-                      local const mailboxes *mail, local const divisor *by_role, terrain kind)
+/* Neighbouring work-items store neighbouring cells, which is fast however the row is aligned. */
+INLINE void store_row(global float *to, int end, local const float *row)
 {
-    if (kind != OPEN) {
 #pragma unroll
-        for (int i = DEPTH; i > 0; i--)
-            mine->roles[i] = mine->roles[i - 1];
-        mine->roles[0] = offsets_of(role);
-        row = hide_insulators(row, role);
+    for (int i = 0; i < 4; i++) {
+        const int x = item_id() + i * GROUP_SIZE;
+        if (x >= DEPTH && x < end)
+            to[x] = row[x];
     }
+}
+
+/* Puts a row in, and returns the one that comes out. `leaving` is that row as it was loaded, for
+ * the insulators' sake. The additions are those of weighted_sum, in its order: scaling is exact, so
+ * an fma that scales a term rounds just as the addition would. */
+INLINE float4 advance(terrain kind, walk *mine, float4 leaving, weights weight,
+                      local const shared_memory *group)
+{
+    local const mailboxes *mail = &group->mail[mine->turn & 1];
     const float4 scale = scale_for(kind == WILD);
-    int4 is_kept = kind == OPEN ? (int4)0 : WIDEN(role) >= ROLE_FIXED;
+    float4 row = kind == OPEN ? mine->row : hide_insulators(mine->row, as_uchar4(mine->role));
+    divisors by = look_up(group->by_role, kind == OPEN ? ALL_OPEN : mine->role);
     float4 lefts, rights;
 #pragma unroll
     for (int i = 0; i < DEPTH; i++) {
         lefts = i % 4 ? lefts.yzwx : mail->right[i / 4][(item_id() - 1) % GROUP_SIZE];
         rights = i % 4 ? rights.yzwx : mail->left[i / 4][(item_id() + 1) % GROUP_SIZE];
-        const stage above = mine->stages[i];
+        stage *waiting = &mine->stages[i];
+        const float4 above = waiting->sum, beside = waiting->shares;
         const float4 shares = weight.neighbour * row;
-        const float4 sum = fma(shares, scale, above.sum) + (float4)(lefts.x, above.shares.xyz) +
-                           (float4)(above.shares.yzw, rights.x);
-        mine->stages[i].sum = is_kept ? row : fma(weight.own * row, scale, above.shares);
-        mine->stages[i].shares = shares * scale;
+        const float4 sum = fma(shares, scale, above) + (float4)(lefts.x, beside.xyz) +
+                           (float4)(beside.yzw, rights.x);
+        const float4 begun = fma(weight.own * row, scale, beside);
+        waiting->sum = kind == OPEN ? begun : unless_kept(by, begun, row);
+        waiting->shares = shares * scale;
 
-        const divisors by = look_up(by_role, kind == OPEN ? ALL_OPEN : mine->roles[i + 1]);
-        is_kept = kind == OPEN ? (int4)0 : are_kept(by);
-        row = is_kept ? above.sum : mean_of(sum, by, kind == WILD);
+        const uint role = group->roles[(uint)mine->turn % DEPTH + DEPTH - 1 - i][item_id()];
+        by = look_up(group->by_role, kind == OPEN ? ALL_OPEN : role);
+        const float4 mean = mean_of(sum, by, kind == WILD);
+        row = kind == OPEN ? mean : unless_kept(by, mean, i + 1 < DEPTH ? above : leaving);
     }
     return row;
 }
 
-/* Neighbouring work-items store neighbouring cells, which is fast however the row is aligned. */
-INLINE void store_row(const world *in, long first, int end, local const float *row,
-                      bool may_have_insulators)
+INLINE void take_turn(terrain kind, walk *mine, const world *in, weights weight,
+                      local shared_memory *group)
 {
-    float temperatures[4];
-    bool is_inner[4];
-#pragma unroll
-    for (int i = 0; i < 4; i++) {
-        const int x = item_id() + i * GROUP_SIZE;
-        temperatures[i] = row[x];
-        is_inner[i] = x >= DEPTH && x < end;
-    }
-    first += item_id();
-    if (may_have_insulators) {
-#pragma unroll
-        for (int i = 0; i < 4; i++) {
-            const float old = is_inner[i] ? in->before[first + i * GROUP_SIZE] : 0;
-            const uchar role = is_inner[i] ? in->role_of[first + i * GROUP_SIZE] : 0;
-            temperatures[i] = role == ROLE_INSULATOR ? old : temperatures[i];
-        }
-    }
-#pragma unroll
-    for (int i = 0; i < 4; i++)
-        if (is_inner[i])
-            in->after[first + i * GROUP_SIZE] = temperatures[i];
-}
+    /* What is loaded before the barrier is used after the arithmetic, so nothing waits for it. */
+    const long width = in->width;
+    const long own = mine->first + 4 * item_id();
+    const placement lie = kind == OPEN ? INSIDE : ANYWHERE;
+    const uint next_role = pick_roles(mine->next_words, mine->first + width);
+    mine->next_words = load_role_words(in, own + 2 * width, lie);
+    const float4 coming = load_temperatures(in, own + 2 * width, lie);
+    const float4 leaving = kind == OPEN ? 0.0f : load_temperatures(in, own - DEPTH * width, lie);
 
-typedef struct {
-    int turn, last_turn, mixed_until;
-    long first; /* the flat index of the strip's row that goes in on this turn */
-    int end;    /* of the columns to store */
-    float4 row, next_row;
-    uchar4 role, next_role;
-    pipeline pipe;
-} walk;
-
-/* Loading before the barrier keeps compilers from putting it off, so memory has a whole turn. */
-INLINE void prepare_turn(walk *mine, const world *in, placement next_lie, float4 finished,
-                         local mailboxes both[2])
-{
-    mine->turn++;
-    mine->first += in->width;
-    mine->row = mine->next_row;
-    mine->role = mine->next_role;
-    load_cells(in, mine->first + in->width + 4 * item_id(), next_lie, &mine->next_row,
-               &mine->next_role);
-
-    local mailboxes *mail = &both[mine->turn & 1];
-    post_edges(&mine->pipe, mail);
-    mail->finished[item_id()] = finished;
+    local mailboxes *mail = &group->mail[mine->turn & 1];
+    post_edges(mine, mail);
+    mail->finished[item_id()] = mine->finished;
     /* All write the same number. A branch here would have compilers spend many more registers. */
-    const bool is_open = (offsets_of(mine->role) == ALL_OPEN) &
-                         (mine->first + 2L * in->width + BLOCK_WIDTH <= in->width * in->height);
-    mail->latest[is_open ? OPEN : MIXED] = mine->turn;
+    const bool next_is_open = (next_role == ALL_OPEN) & (mine->first >= 0) &
+                              (mine->first + 3 * width + BLOCK_WIDTH + 4 <= width * in->height);
+    mail->latest[next_is_open ? OPEN : MIXED] = mine->turn + 1;
     group_barrier();
-    mine->mixed_until = max(mine->mixed_until, mail->latest[MIXED] + DEPTH + 1);
+    mine->mixed_until = max(mine->mixed_until, mail->latest[MIXED] + DEPTH);
+
+    store_row(in->after + (mine->first - (DEPTH + 1) * width),
+              mine->turn > 2 * DEPTH ? mine->end : 0, (local const float *)mail->finished);
+    mine->finished = advance(kind, mine, leaving, weight, group);
+    group->roles[(uint)mine->turn % DEPTH][item_id()] = mine->role;
+    group->roles[(uint)mine->turn % DEPTH + DEPTH][item_id()] = mine->role;
+    mine->row = mine->next_row;
+    mine->next_row = coming;
+    mine->role = next_role;
+    mine->first += width;
+    mine->turn++;
 }
 
 /* Takes turns for as long as the terrain is of this kind, which the whole group agrees on. */
-INLINE void cross(terrain kind, walk *mine, const world *in, weights weight, bool is_wild,
-                  local mailboxes both[2], local const divisor *by_role)
+INLINE void walk_over(terrain kind, walk *mine, const world *in, weights weight, bool is_wild,
+                      local shared_memory *group)
 {
     while (mine->turn <= mine->last_turn && kind == (is_wild                           ? WILD
                                                      : mine->turn <= mine->mixed_until ? MIXED
-                                                                                       : OPEN)) {
-        local const mailboxes *mail = &both[mine->turn & 1];
-        if (mine->turn > 2 * DEPTH)
-            store_row(in, mine->first - (long)(DEPTH + 1) * in->width, mine->end,
-                      (local const float *)mail->finished, kind != OPEN);
-        const float4 finished =
-            advance(&mine->pipe, mine->row, mine->role, weight, mail, by_role, kind);
-        prepare_turn(mine, in, kind == OPEN ? INSIDE : ANYWHERE, finished, both);
-    }
+                                                                                       : OPEN))
+        take_turn(kind, mine, in, weight, group);
 }
 
 KERNEL void step_blocks(STEP_PARAMETERS)
 {
-    local mailboxes both[2];
-    local divisor by_role[ROLE_COUNT];
+    local shared_memory group;
     const world in = THE_WORLD;
-    const int2 corner = block_corner(&in, first_block, inner, DEPTH);
-    const bool wild = *is_wild;
+    const int2 corner = block_corner(&in, blocks, first_block);
+    const long first = flat_index(&in, corner);
+    const long own = first + 4 * item_id();
+    walk mine = {.row = load_temperatures(&in, own, ANYWHERE),
+                 .next_row = load_temperatures(&in, own + width, ANYWHERE),
+                 .next_words = load_role_words(&in, own + width, ANYWHERE),
+                 .role = pick_roles(load_role_words(&in, own, ANYWHERE), own),
+                 .last_turn = min(blocks.inner_height, height - corner.y - DEPTH) + 2 * DEPTH,
+                 .mixed_until = DEPTH,
+                 .end = min(DEPTH + blocks.inner_width, width - corner.x),
+                 .first = first};
+    for (int turn = 0; turn < 2 * DEPTH; turn++)
+        group.roles[turn][item_id()] = ALL_OPEN;
     if (item_id() == 0)
-        both[0].latest[MIXED] = both[1].latest[MIXED] = INT_MIN;
-    fill_divisors(by_role, weight, wild);
+        group.mail[0].latest[MIXED] = group.mail[1].latest[MIXED] = 0;
+    const bool wild = *is_wild;
+    fill_divisors(group.by_role, weight, wild);
 
-    walk mine = {.turn = -1,
-                 .last_turn = min(inner.y, height - corner.y - DEPTH) + 2 * DEPTH,
-                 .mixed_until = -1,
-                 .first = flat_index(&in, corner) - width,
-                 .end = min(DEPTH + inner.x, width - corner.x)};
-    load_cells(&in, mine.first + width + 4 * item_id(), ANYWHERE, &mine.next_row, &mine.next_role);
-    prepare_turn(&mine, &in, ANYWHERE, 0.0f, both);
+    walk_over(WILD, &mine, &in, weight, wild, &group);
     while (mine.turn <= mine.last_turn) {
-        cross(OPEN, &mine, &in, weight, wild, both, by_role);
-#pragma unroll
-        for (int i = 0; i <= DEPTH; i++)
-            mine.pipe.roles[i] = ALL_OPEN;
-        cross(MIXED, &mine, &in, weight, wild, both, by_role);
-        cross(WILD, &mine, &in, weight, wild, both, by_role);
+        walk_over(MIXED, &mine, &in, weight, false, &group);
+        walk_over(OPEN, &mine, &in, weight, false, &group);
     }
 }

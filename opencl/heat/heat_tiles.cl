@@ -2,6 +2,7 @@
  * 4 x ROWS cells in registers, and only the patches' edges pass through local memory. */
 #define PATCHES_ACROSS (BLOCK_WIDTH / 4)
 #define ROWS (TILE_HEIGHT * PATCHES_ACROSS / GROUP_SIZE)
+#define FOURS ((ROWS + 3) / 4)
 
 /* A kept cell has its temperature in place of a total. */
 typedef struct {
@@ -12,21 +13,15 @@ typedef struct {
 /* The shares of the cells along each patch's four sides. */
 typedef struct {
     float4 top[GROUP_SIZE], bottom[GROUP_SIZE];
-    float4 left[ROWS / 4][GROUP_SIZE], right[ROWS / 4][GROUP_SIZE];
+    float4 left[FOURS][GROUP_SIZE], right[FOURS][GROUP_SIZE];
 } mailboxes;
 
-INLINE void load_patch(patch *mine, const world *in, long first, placement lie,
-                       local const divisor *by_role)
+INLINE void load_rows(patch *mine, uint role[ROWS], const world *in, long first, placement lie)
 {
-    uchar4 role[ROWS];
-#pragma unroll
-    for (int y = 0; y < ROWS; y++)
-        load_cells(in, first + (long)y * in->width, lie, &mine->rows[y], &role[y]);
 #pragma unroll
     for (int y = 0; y < ROWS; y++) {
-        mine->rows[y] = hide_insulators(mine->rows[y], role[y]);
-        mine->by[y] = look_up(by_role, offsets_of(role[y]));
-        mine->by[y].total = are_kept(mine->by[y]) ? mine->rows[y] : mine->by[y].total;
+        mine->rows[y] = load_temperatures(in, first + (long)y * in->width, lie);
+        role[y] = as_uint(load_roles(in, first + (long)y * in->width, lie));
     }
 }
 
@@ -36,10 +31,12 @@ INLINE void post_edges(const patch *mine, float weight, local mailboxes *mail)
     mail->top[item] = weight * mine->rows[0];
     mail->bottom[item] = weight * mine->rows[ROWS - 1];
 #pragma unroll
-    for (int i = 0; i < ROWS / 4; i++) {
-        const float4 *four = mine->rows + 4 * i;
-        mail->left[i][item] = weight * (float4)(four[0].x, four[1].x, four[2].x, four[3].x);
-        mail->right[i][item] = weight * (float4)(four[0].w, four[1].w, four[2].w, four[3].w);
+    for (int y = 0; y < ROWS; y += 4) {
+        const float4 a = mine->rows[y], b = mine->rows[y + 1 < ROWS ? y + 1 : y];
+        const float4 c = mine->rows[y + 2 < ROWS ? y + 2 : y],
+                     d = mine->rows[y + 3 < ROWS ? y + 3 : y];
+        mail->left[y / 4][item] = weight * (float4)(a.x, b.x, c.x, d.x);
+        mail->right[y / 4][item] = weight * (float4)(a.w, b.w, c.w, d.w);
     }
 }
 
@@ -59,10 +56,10 @@ INLINE void step_patch(patch *mine, weights weight, local const mailboxes *mail,
         const float4 sum = weighted_sum(weight, mine->rows[y], up, down,
                                         (float4)(lefts.x, here.xyz), (float4)(here.yzw, rights.x));
         const float4 mean = mean_of(sum * scale_for(is_wild), mine->by[y], is_wild);
-        /* One fmin chooses: a kept cell's mean is NaN, and a scaled total is above any mean. */
-        mine->rows[y] = !is_wild                ? fmin(mean, mine->by[y].total)
-                        : are_kept(mine->by[y]) ? mine->by[y].total
-                                                : mean;
+        /* One fmin serves every role: a scaled total is above any mean, a fixed cell's mean is NaN,
+         * and an insulator's is zero. */
+        mine->rows[y] =
+            is_wild ? unless_kept(mine->by[y], mean, mine->rows[y]) : fmin(mean, mine->by[y].total);
         up = here;
         here = down;
     }
@@ -78,31 +75,65 @@ INLINE void take_steps(patch *mine, weights weight, local mailboxes *mail, int s
     }
 }
 
+/* Stores the patch's rows from `top` up to `bottom`. */
+INLINE void store_rows(const patch *mine, const world *in, int2 corner, int top, int bottom,
+                       bool is_aligned)
+{
+    global float *row = in->after + flat_index(in, corner);
+#pragma unroll
+    for (int y = 0; y < ROWS; y++, row += in->width) {
+        const float4 result =
+            choose(mine->by[y].reciprocal == 0.0f, mine->by[y].total, mine->rows[y]);
+        if (y >= top && y < bottom && is_aligned)
+            STORE_VECTOR(float, 4, row, result);
+        else if (y >= top && y < bottom)
+            store_first(row, in->width - corner.x, result);
+    }
+}
+
 KERNEL void step_blocks(STEP_PARAMETERS)
 {
     local mailboxes mail;
     local divisor by_role[ROLE_COUNT];
     const world in = THE_WORLD;
     const int2 in_tile = (int2)(item_id() % PATCHES_ACROSS * 4, item_id() / PATCHES_ACROSS * ROWS);
-    const int2 corner = block_corner(&in, first_block, inner, margin) + in_tile;
+    const int2 tile = block_corner(&in, blocks, first_block);
+    const int2 corner = tile + in_tile;
     const bool wild = *is_wild;
-    fill_divisors(by_role, weight, wild);
 
-    /* The test stays outside the loop, so that all of a patch's loads are in flight at once. */
+    /* The tests stay outside the loop, so that all of a patch's loads are in flight at once. */
     patch mine;
+    uint role[ROWS];
     const long first = flat_index(&in, corner);
-    if (placement_of(&in, first, ROWS) == ALIGNED)
-        load_patch(&mine, &in, first, ALIGNED, by_role);
+    const placement lie = placement_of(&in, first, ROWS);
+    if (lie == ALIGNED)
+        load_rows(&mine, role, &in, first, ALIGNED);
+    else if (lie == INSIDE)
+        load_rows(&mine, role, &in, first, INSIDE);
     else
-        load_patch(&mine, &in, first, ANYWHERE, by_role);
+        load_rows(&mine, role, &in, first, ANYWHERE);
+
+    fill_divisors(by_role, weight, wild);
+#pragma unroll
+    for (int y = 0; y < ROWS; y++) {
+        mine.by[y] = look_up(by_role, role[y]);
+        mine.by[y].total =
+            choose(WIDEN(as_uchar4(role[y])) >= ROLE_FIXED, mine.rows[y], mine.by[y].total);
+        mine.rows[y] = choose(WIDEN(as_uchar4(role[y])) == ROLE_INSULATOR, 0.0f, mine.rows[y]);
+    }
 
     take_steps(&mine, weight, &mail, wild ? steps : 0, true);
     take_steps(&mine, weight, &mail, wild ? 0 : steps, false);
 
-    if (in_tile.x < margin || in_tile.x >= margin + inner.x)
+    if (in_tile.x < blocks.side_margin || in_tile.x >= BLOCK_WIDTH - blocks.side_margin ||
+        corner.x >= width)
         return;
-#pragma unroll
-    for (int y = 0; y < ROWS; y++)
-        if (in_tile.y + y >= margin && in_tile.y + y < margin + inner.y)
-            store_cells(&in, corner + (int2)(0, y), mine.rows[y], are_kept(mine.by[y]));
+    const bool is_first = tile.y == -blocks.outer_margin;
+    const bool is_last = tile.y + TILE_HEIGHT - blocks.outer_margin >= height;
+    const int top = (is_first ? blocks.outer_margin : steps) - in_tile.y;
+    const int bottom = (is_last ? height - tile.y : TILE_HEIGHT - steps) - in_tile.y;
+    if (width % 4 == 0 && CAN_MOVE_VECTORS(4, in.after))
+        store_rows(&mine, &in, corner, top, bottom, true);
+    else
+        store_rows(&mine, &in, corner, top, bottom, false);
 }

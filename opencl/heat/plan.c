@@ -23,7 +23,7 @@ static uint64_t usable_local_bytes(const classay_handle *handle)
 static classay_heat_plan cpu_tile(const classay_handle *handle)
 {
     const classay_tuning *tuning = &handle->tuning;
-    classay_heat_plan tile = {false, 1, tuning->heat_width, tuning->heat_rows, 0};
+    classay_heat_plan tile = {CPU_TILES, 1, tuning->heat_width, tuning->heat_rows, 0};
     const uint64_t cells = usable_local_bytes(handle) / 13; /* three floats and a role each */
     while (tile.width > 32 && (uint64_t)tile.width * tile.width > 4 * cells)
         tile.width /= 2;
@@ -35,10 +35,10 @@ static classay_heat_plan gpu_tile(const classay_handle *handle, unsigned usual_r
 {
     const classay_tuning *tuning = &handle->tuning;
     const unsigned rows = given_or(tuning->heat_rows, usual_rows);
-    classay_heat_plan tile = {false, tuning->heat_group,
+    classay_heat_plan tile = {GPU_TILES, tuning->heat_group,
                               given_or(tuning->heat_width, rows > 4 ? 128 : 64), 0, 0};
     while (tile.group > 1 &&
-           tile.group * sizeof(float) * (8 + 2 * rows) > usable_local_bytes(handle))
+           tile.group * sizeof(float) * (8 + 2 * round_up(rows, 4)) > usable_local_bytes(handle))
         tile.group /= 2;
     while (tile.width > 32 && tile.width > tile.group)
         tile.width /= 2;
@@ -49,9 +49,9 @@ static classay_heat_plan gpu_tile(const classay_handle *handle, unsigned usual_r
 static classay_heat_plan strip(const classay_handle *handle, const classay_heat_problem *problem)
 {
     const classay_tuning *tuning = &handle->tuning;
-    const unsigned depth = given_or(tuning->heat_depth, USUAL_STRIP_DEPTH);
+    const unsigned depth = (unsigned)round_up(given_or(tuning->heat_depth, USUAL_STRIP_DEPTH), 4);
     unsigned group = tuning->heat_group;
-    while (group > 1 && group * sizeof(float) * (8 + 4 * depth) > usable_local_bytes(handle))
+    while (group > 1 && group * sizeof(float) * (8 + 6 * depth) > usable_local_bytes(handle))
         group /= 2;
     if (4 * group <= 2 * depth)
         return (classay_heat_plan){0};
@@ -62,18 +62,37 @@ static classay_heat_plan strip(const classay_handle *handle, const classay_heat_
     const uint64_t down =
         round_up(across * divide_up(problem->height, USUAL_STRIP_HEIGHT), wave) / across;
     const unsigned rows = given_or(tuning->heat_rows, (unsigned)divide_up(problem->height, down));
-    return (classay_heat_plan){true, group, 4 * group, rows + 2 * depth, depth};
+    return (classay_heat_plan){STRIPS, group, 4 * group, rows + 2 * depth, depth};
+}
+
+uint64_t classay_heat_cut_world(const classay_heat_plan *plan, const classay_heat_problem *problem,
+                                unsigned steps, classay_heat_cut *cut)
+{
+    const unsigned side = (unsigned)round_up(steps, 4);
+    if (plan->width <= 2 * side || plan->height <= 2 * steps)
+        return 0;
+    /* The outer rows never change, so nothing beyond them is needed, except that the side margins
+     * wrap by a row. */
+    const unsigned outer = plan->kind == GPU_TILES && problem->width >= side ? 1 : steps;
+    *cut = (classay_heat_cut){(cl_int)side, (cl_int)outer, (cl_int)(plan->width - 2 * side),
+                              (cl_int)(plan->height - 2 * steps)};
+    const unsigned saved_rows = 2 * (steps - outer);
+    return divide_up(problem->width, (uint64_t)cut->inner_width) *
+           divide_up(larger(problem->height, saved_rows + 1) - saved_rows,
+                     (uint64_t)cut->inner_height);
 }
 
 static double time_of(const classay_heat_plan *plan, const classay_heat_problem *problem,
                       unsigned compute_units)
 {
-    if (plan->depth == 0 || smaller(plan->width, plan->height) <= 2 * (uint64_t)plan->depth)
+    const uint64_t blocks =
+        classay_heat_cut_world(plan, problem, plan->depth, &(classay_heat_cut){0});
+    if (blocks == 0)
         return HUGE_VAL;
-    const double cells = (double)plan->width * plan->height *
-                         (double)divide_up(count_blocks(plan, problem, plan->depth), compute_units);
+    const double cells =
+        (double)plan->width * plan->height * (double)divide_up(blocks, compute_units);
     const double each =
-        plan->is_strips ? STRIP_STEPPING_TIME * plan->depth : TILE_LOADING_TIME + plan->depth;
+        plan->kind == STRIPS ? STRIP_STEPPING_TIME * plan->depth : TILE_LOADING_TIME + plan->depth;
     return (double)divide_up(problem->steps, plan->depth) *
            fmax(LAUNCH_TIME + cells * each, ENQUEUING_TIME);
 }
@@ -94,8 +113,8 @@ static void consider(search *state, classay_heat_plan plan)
 static void consider_depths(search *state, classay_heat_plan tile)
 {
     const unsigned given = state->handle->tuning.heat_depth;
-    const unsigned fitting = (unsigned)larger(smaller(tile.width, tile.height) / 16 * 4, 4);
-    for (tile.depth = 4; tile.depth <= DEEPEST; tile.depth += 4)
+    const unsigned fitting = (unsigned)smaller(tile.width, tile.height) / 4;
+    for (tile.depth = 1; tile.depth <= DEEPEST; tile.depth++)
         if (given == CHOSEN_BY_SIZE || tile.depth == smaller(given, fitting))
             consider(state, tile);
 }
@@ -110,17 +129,18 @@ classay_heat_plan classay_heat_best_plan(classay_call *call, const classay_heat_
     } else {
         const classay_heat_plan strips = strip(handle, problem);
         const bool can_strip =
-            strips.is_strips && problem->steps >= strips.depth && handle->device.has_fma;
+            strips.kind == STRIPS && problem->steps >= strips.depth && handle->device.has_fma;
         if (can_strip && tuning->heat_form == HEAT_STRIPS)
             return strips;
         if (can_strip && tuning->heat_form == HEAT_BEST)
             consider(&state, strips);
         classay_handle for_tiles = *handle; /* with strips, heat.rows is their height */
         for_tiles.tuning.heat_rows *= tuning->heat_form != HEAT_STRIPS;
-        for (unsigned rows = 4; rows <= 12; rows += 4)
-            consider_depths(&state, gpu_tile(&for_tiles, rows));
+        static const unsigned patch_rows[] = {4, 8, 12, 14};
+        for (size_t i = 0; i < sizeof patch_rows / sizeof *patch_rows; i++)
+            consider_depths(&state, gpu_tile(&for_tiles, patch_rows[i]));
     }
     if (state.best.depth == 0)
-        CALL_FAIL(call, CLASSAY_UNSUPPORTED, "a heat tile is too small for four steps");
+        CALL_FAIL(call, CLASSAY_UNSUPPORTED, "a heat tile is too small for one step");
     return state.best;
 }
