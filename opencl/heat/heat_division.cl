@@ -28,9 +28,7 @@ INLINE void fill_divisors(local divisor by_role[ROLE_COUNT], weights weight, boo
     group_barrier();
 }
 
-/* Four roles fit one register. */
-#define ALL_OPEN (ROLE_OPEN * 0x01010101u)
-
+/* `packed` is four roles, a byte each. */
 INLINE divisors look_up(local const divisor by_role[ROLE_COUNT], uint packed)
 {
     local const char *table = (local const char *)by_role;
@@ -50,15 +48,21 @@ INLINE float4 choose(int4 condition, float4 then, float4 otherwise)
                     condition.z ? then.z : otherwise.z, condition.w ? then.w : otherwise.w);
 }
 
-INLINE float4 unless_kept(divisors by, float4 usual, float4 if_kept)
+INLINE int4 are_fixed(divisors by)
 {
-    return choose(by.reciprocal > 0.0f, usual, if_kept);
+    return by.reciprocal != by.reciprocal;
 }
 
+INLINE int4 are_insulators(divisors by)
+{
+    return by.reciprocal == 0.0f;
+}
+
+/* An insulator's mean is zero. */
 INLINE float4 mean_of(float4 scaled_sum, divisors by, bool is_wild)
 {
     if (is_wild)
-        return clamped_mean(scaled_sum, by.total);
+        return choose(are_insulators(by), 0.0f, clamped_mean(scaled_sum, by.total));
     const float4 estimate = scaled_sum * by.reciprocal;
     const float4 remainder = fma(-estimate, by.total, scaled_sum);
     return fma(remainder, by.reciprocal, estimate);

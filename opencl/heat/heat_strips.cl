@@ -6,13 +6,15 @@
 #define DEPTH 8
 #endif
 
-/* Turns are OPEN while every cell in the group's pipeline is a conductor that sees four neighbours,
- * and the rows to load lie inside the world. */
-typedef enum { OPEN, MIXED, WILD } terrain;
+typedef enum {
+    STEADY, /* each column of the pipeline has one role all the way down, and none is fixed */
+    MIXED,
+    WILD,
+} terrain;
 
 /* A row that waits for the one below. Both members are scaled, as heat_division.cl wants. */
 typedef struct {
-    float4 sum; /* of its own term and the one from above; or a kept cell's temperature */
+    float4 sum; /* of its own term and the one from above; or a fixed cell's temperature */
     float4 shares;
 } stage;
 
@@ -20,13 +22,12 @@ typedef struct {
 typedef struct {
     float4 left[DEPTH / 4][GROUP_SIZE], right[DEPTH / 4][GROUP_SIZE]; /* their outer shares */
     float4 finished[GROUP_SIZE];
-    int latest[2]; /* the last turn on which someone's four new cells were OPEN, and MIXED */
+    int latest[2]; /* the last turn on which someone's four new cells were STEADY, and MIXED */
 } mailboxes;
 
 typedef struct {
     mailboxes mail[2]; /* turns alternate between them, which saves a barrier */
-    uint roles[2 * DEPTH]
-              [GROUP_SIZE]; /* of the stages' rows: a ring, twice over to read it in line */
+    uint stage_roles[DEPTH][GROUP_SIZE];
     divisor by_role[ROLE_COUNT];
 } shared_memory;
 
@@ -36,7 +37,7 @@ typedef struct {
     float4 finished;      /* what came out on the last turn */
     uint2 next_words;     /* in which next_row's roles lie */
     uint role;
-    int turn, last_turn, mixed_until;
+    int turn, last_turn, mixed_until, mixed_from;
     int end;    /* of the columns to store */
     long first; /* the flat index of the strip's row that goes in on this turn */
 } walk;
@@ -80,16 +81,16 @@ INLINE void store_row(global float *to, int end, local const float *row)
     }
 }
 
-/* Puts a row in, and returns the one that comes out. `leaving` is that row as it was loaded, for
- * the insulators' sake. The additions are those of weighted_sum, in its order: scaling is exact, so
- * an fma that scales a term rounds just as the addition would. */
-INLINE float4 advance(terrain kind, walk *mine, float4 leaving, weights weight,
-                      local const shared_memory *group)
+/* Puts a row in, and returns the one that comes out. `by` is the new row's divisors, and `leaving`
+ * is the other row as it was loaded. The additions are those of weighted_sum, in its order: scaling
+ * is exact, so an fma that scales a term rounds just as the addition would. */
+INLINE float4 advance(terrain kind, walk *mine, divisors by, float4 leaving, weights weight,
+                      local shared_memory *group)
 {
     local const mailboxes *mail = &group->mail[mine->turn & 1];
     const float4 scale = scale_for(kind == WILD);
-    float4 row = kind == OPEN ? mine->row : hide_insulators(mine->row, as_uchar4(mine->role));
-    divisors by = look_up(group->by_role, kind == OPEN ? ALL_OPEN : mine->role);
+    float4 row = choose(are_insulators(by), 0.0f, mine->row);
+    uint role = mine->role;
     float4 lefts, rights;
 #pragma unroll
     for (int i = 0; i < DEPTH; i++) {
@@ -100,45 +101,47 @@ INLINE float4 advance(terrain kind, walk *mine, float4 leaving, weights weight,
         const float4 shares = weight.neighbour * row;
         const float4 sum = fma(shares, scale, above) + (float4)(lefts.x, beside.xyz) +
                            (float4)(beside.yzw, rights.x);
-        const float4 begun = fma(weight.own * row, scale, beside);
-        waiting->sum = kind == OPEN ? begun : unless_kept(by, begun, row);
+        waiting->sum = fma(weight.own * row, scale, beside);
         waiting->shares = shares * scale;
 
-        const uint role = group->roles[(uint)mine->turn % DEPTH + DEPTH - 1 - i][item_id()];
-        by = look_up(group->by_role, kind == OPEN ? ALL_OPEN : role);
-        const float4 mean = mean_of(sum, by, kind == WILD);
-        row = kind == OPEN ? mean : unless_kept(by, mean, i + 1 < DEPTH ? above : leaving);
+        if (kind == STEADY) {
+            row = mean_of(sum, by, false);
+        } else {
+            waiting->sum = choose(are_fixed(by), row, waiting->sum);
+            const uint role_above = group->stage_roles[i][item_id()];
+            group->stage_roles[i][item_id()] = role;
+            role = role_above;
+            by = look_up(group->by_role, role);
+            row = choose(are_fixed(by), above, mean_of(sum, by, kind == WILD));
+        }
     }
-    return row;
+    return choose(are_insulators(by), leaving, row);
 }
 
-INLINE void take_turn(terrain kind, walk *mine, const world *in, weights weight,
+INLINE void take_turn(terrain kind, walk *mine, divisors by, const world *in, weights weight,
                       local shared_memory *group)
 {
     /* What is loaded before the barrier is used after the arithmetic, so nothing waits for it. */
     const long width = in->width;
     const long own = mine->first + 4 * item_id();
-    const placement lie = kind == OPEN ? INSIDE : ANYWHERE;
+    const placement lie = kind == STEADY ? INSIDE : ANYWHERE;
     const uint next_role = pick_roles(mine->next_words, mine->first + width);
     mine->next_words = load_role_words(in, own + 2 * width, lie);
     const float4 coming = load_temperatures(in, own + 2 * width, lie);
-    const float4 leaving = kind == OPEN ? 0.0f : load_temperatures(in, own - DEPTH * width, lie);
+    const float4 leaving = load_temperatures(in, own - DEPTH * width, lie);
 
     local mailboxes *mail = &group->mail[mine->turn & 1];
     post_edges(mine, mail);
     mail->finished[item_id()] = mine->finished;
     /* All write the same number. A branch here would have compilers spend many more registers. */
-    const bool next_is_open = (next_role == ALL_OPEN) & (mine->first >= 0) &
-                              (mine->first + 3 * width + BLOCK_WIDTH + 4 <= width * in->height);
-    mail->latest[next_is_open ? OPEN : MIXED] = mine->turn + 1;
+    const bool is_steady = (next_role == mine->role) & (kind == STEADY || !any(are_fixed(by)));
+    mail->latest[is_steady ? STEADY : MIXED] = mine->turn + 1;
     group_barrier();
     mine->mixed_until = max(mine->mixed_until, mail->latest[MIXED] + DEPTH);
 
     store_row(in->after + (mine->first - (DEPTH + 1) * width),
               mine->turn > 2 * DEPTH ? mine->end : 0, (local const float *)mail->finished);
-    mine->finished = advance(kind, mine, leaving, weight, group);
-    group->roles[(uint)mine->turn % DEPTH][item_id()] = mine->role;
-    group->roles[(uint)mine->turn % DEPTH + DEPTH][item_id()] = mine->role;
+    mine->finished = advance(kind, mine, by, leaving, weight, group);
     mine->row = mine->next_row;
     mine->next_row = coming;
     mine->role = next_role;
@@ -146,14 +149,20 @@ INLINE void take_turn(terrain kind, walk *mine, const world *in, weights weight,
     mine->turn++;
 }
 
+INLINE terrain terrain_of(const walk *mine, bool is_wild)
+{
+    const bool is_mixed = mine->turn <= mine->mixed_until || mine->turn >= mine->mixed_from;
+    return is_wild ? WILD : is_mixed ? MIXED : STEADY;
+}
+
 /* Takes turns for as long as the terrain is of this kind, which the whole group agrees on. */
 INLINE void walk_over(terrain kind, walk *mine, const world *in, weights weight, bool is_wild,
                       local shared_memory *group)
 {
-    while (mine->turn <= mine->last_turn && kind == (is_wild                           ? WILD
-                                                     : mine->turn <= mine->mixed_until ? MIXED
-                                                                                       : OPEN))
-        take_turn(kind, mine, in, weight, group);
+    const divisors first = look_up(group->by_role, mine->role);
+    while (mine->turn <= mine->last_turn && kind == terrain_of(mine, is_wild))
+        take_turn(kind, mine, kind == STEADY ? first : look_up(group->by_role, mine->role), in,
+                  weight, group);
 }
 
 KERNEL void step_blocks(STEP_PARAMETERS)
@@ -163,24 +172,27 @@ KERNEL void step_blocks(STEP_PARAMETERS)
     const int2 corner = block_corner(&in, blocks, first_block);
     const long first = flat_index(&in, corner);
     const long own = first + 4 * item_id();
+    /* Steady turns do not check where they load from, so they keep this far from the outer rows. */
+    const int wrapped_rows = (BLOCK_WIDTH + 4) / width + 1;
     walk mine = {.row = load_temperatures(&in, own, ANYWHERE),
                  .next_row = load_temperatures(&in, own + width, ANYWHERE),
                  .next_words = load_role_words(&in, own + width, ANYWHERE),
                  .role = pick_roles(load_role_words(&in, own, ANYWHERE), own),
                  .last_turn = min(blocks.inner_height, height - corner.y - DEPTH) + 2 * DEPTH,
-                 .mixed_until = DEPTH,
+                 .mixed_until = max(DEPTH + wrapped_rows - corner.y, 0),
+                 .mixed_from = height - 2 - wrapped_rows - corner.y,
                  .end = min(DEPTH + blocks.inner_width, width - corner.x),
                  .first = first};
-    for (int turn = 0; turn < 2 * DEPTH; turn++)
-        group.roles[turn][item_id()] = ALL_OPEN;
+    for (int i = 0; i < DEPTH; i++)
+        group.stage_roles[i][item_id()] = mine.role;
     if (item_id() == 0)
-        group.mail[0].latest[MIXED] = group.mail[1].latest[MIXED] = 0;
+        group.mail[0].latest[MIXED] = group.mail[1].latest[MIXED] = -DEPTH;
     const bool wild = *is_wild;
     fill_divisors(group.by_role, weight, wild);
 
     walk_over(WILD, &mine, &in, weight, wild, &group);
     while (mine.turn <= mine.last_turn) {
         walk_over(MIXED, &mine, &in, weight, false, &group);
-        walk_over(OPEN, &mine, &in, weight, false, &group);
+        walk_over(STEADY, &mine, &in, weight, false, &group);
     }
 }

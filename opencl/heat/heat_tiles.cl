@@ -58,8 +58,8 @@ INLINE void step_patch(patch *mine, weights weight, local const mailboxes *mail,
         const float4 mean = mean_of(sum * scale_for(is_wild), mine->by[y], is_wild);
         /* One fmin serves every role: a scaled total is above any mean, a fixed cell's mean is NaN,
          * and an insulator's is zero. */
-        mine->rows[y] =
-            is_wild ? unless_kept(mine->by[y], mean, mine->rows[y]) : fmin(mean, mine->by[y].total);
+        mine->rows[y] = is_wild ? choose(are_fixed(mine->by[y]), mine->rows[y], mean)
+                                : fmin(mean, mine->by[y].total);
         up = here;
         here = down;
     }
@@ -82,8 +82,7 @@ INLINE void store_rows(const patch *mine, const world *in, int2 corner, int top,
     global float *row = in->after + flat_index(in, corner);
 #pragma unroll
     for (int y = 0; y < ROWS; y++, row += in->width) {
-        const float4 result =
-            choose(mine->by[y].reciprocal == 0.0f, mine->by[y].total, mine->rows[y]);
+        const float4 result = choose(are_insulators(mine->by[y]), mine->by[y].total, mine->rows[y]);
         if (y >= top && y < bottom && is_aligned)
             STORE_VECTOR(float, 4, row, result);
         else if (y >= top && y < bottom)

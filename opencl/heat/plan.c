@@ -8,7 +8,7 @@
 #define TILE_LOADING_TIME 5.0 /* for each cell; a strip loads while it steps */
 #define STRIP_STEPPING_TIME 1.1
 
-enum { DEEPEST = 32, USUAL_STRIP_DEPTH = 12, USUAL_STRIP_HEIGHT = 512, STRIPS_AT_ONCE = 2 };
+enum { DEEPEST = 32, USUAL_STRIP_DEPTH = 16, TALLEST_STRIP = 2048, STRIPS_AT_ONCE = 2 };
 
 static unsigned given_or(unsigned setting, unsigned usual)
 {
@@ -51,7 +51,7 @@ static classay_heat_plan strip(const classay_handle *handle, const classay_heat_
     const classay_tuning *tuning = &handle->tuning;
     const unsigned depth = (unsigned)round_up(given_or(tuning->heat_depth, USUAL_STRIP_DEPTH), 4);
     unsigned group = tuning->heat_group;
-    while (group > 1 && group * sizeof(float) * (8 + 6 * depth) > usable_local_bytes(handle))
+    while (group > 1 && group * sizeof(float) * (8 + 5 * depth) > usable_local_bytes(handle))
         group /= 2;
     if (4 * group <= 2 * depth)
         return (classay_heat_plan){0};
@@ -60,7 +60,7 @@ static classay_heat_plan strip(const classay_handle *handle, const classay_heat_
     const uint64_t across = divide_up(problem->width, 4 * group - 2 * depth);
     const uint64_t wave = (uint64_t)STRIPS_AT_ONCE * handle->device.compute_units;
     const uint64_t down =
-        round_up(across * divide_up(problem->height, USUAL_STRIP_HEIGHT), wave) / across;
+        round_up(across * divide_up(problem->height, TALLEST_STRIP), wave) / across;
     const unsigned rows = given_or(tuning->heat_rows, (unsigned)divide_up(problem->height, down));
     return (classay_heat_plan){STRIPS, group, 4 * group, rows + 2 * depth, depth};
 }
