@@ -25,18 +25,17 @@ void add_equihash_stages(runner *cases, json_t *record)
 {
     const run_setup *setup = runner_setup(cases);
     const char *id = text_field(record, "id");
-    trial plan;
-    if (!setup->device || setup->plugin || setup->program || strchr(case_variant(id), ':') ||
-        trial_plan(&plan, id, setup->vectors, NULL) != CLASSAY_OK ||
-        plan.work.algorithm != EQUIHASH)
+    const trial *judged = runner_latest_trial(cases);
+    if (!setup->device || setup->plugin || setup->program ||
+        names_shipped_subject(case_variant(id)) || judged->work.algorithm != EQUIHASH)
         return;
     runner_rest(cases); /* its worker holds the device's memory */
     classay_equihash_profile profile;
-    if (measure(setup, case_variant(id), &plan, &profile) != CLASSAY_OK)
+    if (measure(setup, case_variant(id), judged, &profile) != CLASSAY_OK)
         return;
 
     json_t *rounds = json_array();
-    for (size_t i = 0; i < plan.work.equihash.puzzle.params.k; i++)
+    for (size_t i = 0; i < judged->work.equihash.puzzle.params.k; i++)
         json_array_append_new(rounds, json_real(profile.round_seconds[i]));
     json_object_set_new(
         record, "stages",

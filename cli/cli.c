@@ -185,18 +185,24 @@ classay_status choose_device(const char *choice, chosen_device *chosen, classay_
     return status;
 }
 
+classay_status open_handle(const classay_device *device, const char *variant,
+                           classay_handle **handle, classay_error *error)
+{
+    *handle = NULL;
+    cl_command_queue queue;
+    classay_status status = classay_create_queue(device, 0, &queue, error);
+    if (status == CLASSAY_OK)
+        status = classay_create(queue, variant, handle, error);
+    classay_release_queue(queue);
+    return status;
+}
+
 classay_status open_device(const char *choice, classay_handle **handle, classay_error *error)
 {
     *handle = NULL;
     chosen_device chosen;
-    classay_status status = choose_device(choice, &chosen, error);
-    if (status != CLASSAY_OK || chosen.is_oracle)
-        return status;
-    cl_command_queue queue;
-    status = classay_create_queue(&chosen.device, 0, &queue, error);
-    if (status != CLASSAY_OK)
-        return status;
-    status = classay_create(queue, NULL, handle, error);
-    classay_release_queue(queue);
-    return status;
+    const classay_status status = choose_device(choice, &chosen, error);
+    return status != CLASSAY_OK || chosen.is_oracle
+               ? status
+               : open_handle(&chosen.device, NULL, handle, error);
 }

@@ -75,6 +75,9 @@ typedef struct {
 
 classay_status choose_device(const char *choice, chosen_device *chosen, classay_error *error);
 
+classay_status open_handle(const classay_device *device, const char *variant,
+                           classay_handle **handle, classay_error *error);
+
 /* Gives a NULL handle for the oracles. */
 classay_status open_device(const char *choice, classay_handle **handle, classay_error *error);
 

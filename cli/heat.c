@@ -1,7 +1,8 @@
 /* The three tools of the coursework, with their arguments and their lines on stderr. */
-#include "cli.h"
+#include "heat.h"
 
 #include "files.h"
+#include "heat/world_png.h"
 #include "text.h"
 
 #include <inttypes.h>
@@ -60,31 +61,21 @@ static int make_command(char **arguments)
     return exit_status_of(status, &error);
 }
 
-static classay_status step_world(const char *device, classay_world *world, float dt, uint32_t steps,
-                                 classay_error *error)
-{
-    const classay_heat_problem problem = {world->width, world->height, world->alpha, dt, steps};
-    if (classay_heat_check(&problem, world->kinds, error) != CLASSAY_OK)
-        return CLASSAY_BAD_FILE;
-    fprintf(stderr, "Stepping by dt=%g for n=%" PRIu32 "\n", (double)dt, steps);
-    classay_handle *handle;
-    classay_status status = open_device(device, &handle, error);
-    if (handle)
-        status = classay_heat_host(handle, &problem, world->kinds, world->temperatures, error);
-    else if (status == CLASSAY_OK)
-        status = classay_ref_heat(&problem, world->kinds, world->temperatures, error);
-    classay_destroy(handle);
-    return status;
-}
-
 static int step_command(char **arguments)
 {
     g_autofree char *device = NULL;
-    g_auto(GStrv) operands = parse_tool(
-        (usage){"classay heat step", "[DT [STEPS [BINARY]]]",
-                "Steps the world on stdin to stdout. The defaults are 0.1, 1 and 0 (text).",
-                .most_operands = 3},
-        arguments, &device);
+    g_autofree char *variant = NULL;
+    const GOptionEntry options[] = {DEVICE_OPTION(&device),
+                                    TEXT_OPTION("variant", &variant,
+                                                "The library's settings, such as heat.form=packed",
+                                                "TEXT"),
+                                    END_OF_OPTIONS};
+    g_auto(GStrv) operands = parse_arguments(
+        &(usage){"classay heat step", "[DT [STEPS [BINARY]]]",
+                 "Steps the world on stdin to stdout. The defaults are 0.1, 1 and 0 (text).\n"
+                 "With no device named, a small job runs on the oracle.",
+                 .most_operands = 3, .options = options},
+        arguments);
     float dt = 0.1F;
     uint64_t steps = 1;
     uint64_t binary = 0;
@@ -97,7 +88,7 @@ static int step_command(char **arguments)
     classay_world world;
     classay_status status = load_world(&world, &error);
     if (status == CLASSAY_OK)
-        status = step_world(device, &world, dt, (uint32_t)steps, &error);
+        status = step_world(&(step_options){device, variant, dt, (uint32_t)steps}, &world, &error);
     if (status == CLASSAY_OK)
         status = classay_world_write(stdout, &world, binary, &error);
     classay_world_free(&world);
@@ -108,40 +99,53 @@ static int render_command(char **arguments)
 {
     g_autofree char *device = NULL;
     g_auto(GStrv) operands =
-        parse_tool((usage){"classay heat render", "[FILE.bmp]",
-                           "Draws the world on stdin as a bitmap. The default file is - (stdout).",
+        parse_tool((usage){"classay heat render", "[FILE.bmp | FILE.png]",
+                           "Draws the world on stdin. The default is a bitmap, to stdout.",
                            .most_operands = 1},
                    arguments, &device);
     if (!operands)
         return EXIT_NOT_RUN;
     const char *path = operands[0] ? operands[0] : "-";
+    const bool is_png = g_regex_match_simple("\\.png$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 
     classay_error error;
     classay_world world;
-    output_file bitmap = {0};
+    output_file picture = {0};
     classay_status status = load_world(&world, &error);
     if (status == CLASSAY_OK) {
         fprintf(stderr, "Rendering to %s\n", path);
         status = check_not_an_input(path, "/dev/stdin", &error);
     }
     if (status == CLASSAY_OK)
-        status = output_open(&bitmap, path, &error);
+        status = output_open(&picture, path, &error);
     if (status == CLASSAY_OK)
-        status = classay_world_write_bitmap(bitmap.stream, &world, &error);
+        status =
+            (is_png ? write_world_png : classay_world_write_bitmap)(picture.stream, &world, &error);
     if (status == CLASSAY_OK)
-        status = output_publish(&bitmap, &error);
-    output_clear(&bitmap);
+        status = output_publish(&picture, &error);
+    output_clear(&picture);
     classay_world_free(&world);
     return exit_status_of(status, &error);
 }
 
+static const command tools[] = {
+    {"make", make_command, "write the stock world"},
+    {"step", step_command, "step a world"},
+    {"render", render_command, "draw a world as a bitmap or a PNG"},
+    {NULL, NULL, NULL},
+};
+
 int heat_command(char **arguments)
 {
-    static const command tools[] = {
-        {"make", make_command, "write the stock world"},
-        {"step", step_command, "step a world"},
-        {"render", render_command, "draw a world as a bitmap"},
-        {NULL, NULL, NULL},
-    };
     return dispatch("classay heat", tools, arguments);
+}
+
+command_function *coursework_tool(const char *program)
+{
+    g_autofree char *name = g_path_get_basename(program);
+    const command *tool = tools;
+    while (tool->name && !(g_str_has_prefix(name, tool->name) &&
+                           strcmp(name + strlen(tool->name), "_world") == 0))
+        tool++;
+    return tool->run;
 }

@@ -1,4 +1,4 @@
-#include "cli.h"
+#include "heat.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -20,9 +20,12 @@ static const command commands[] = {
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "C.UTF-8"); /* for GLib's help; numbers stay as "C" has them */
+    command_function *tool = argc > 0 ? coursework_tool(argv[0]) : NULL;
     int status = EXIT_SUCCESS;
     if (argc == 2 && strcmp(argv[1], "--version") == 0)
         puts("classay " CLASSAY_VERSION);
+    else if (tool)
+        status = tool(argv);
     else
         status = dispatch("classay", commands, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_SUCCESS)

@@ -15,6 +15,7 @@ classay = executable(
   'grade.c',
   'grade_class.c',
   'heat.c',
+  'heat_step.c',
   'interruption.c',
   'main.c',
   'reduce.c',
@@ -31,4 +32,14 @@ classay = executable(
   install: true,
 )
 
-benchmark('bench', classay, args: 'bench', depends: tools, timeout: 1800, verbose: true)
+foreach name : ['make_world', 'step_world', 'render_world']
+  custom_target(
+    output: name,
+    command: ['ln', '-sf', 'classay', '@OUTPUT@'],
+    depends: classay,
+    build_by_default: true,
+  )
+  install_symlink(name, pointing_to: 'classay', install_dir: get_option('bindir'))
+endforeach
+
+benchmark('bench', classay, args: 'bench', depends: tools, timeout: 1800)

@@ -13,7 +13,7 @@ typedef struct {
     char *level, *seed, *shard, *baseline, *plugin, *program, *vectors, *variant, *device,
         *time_scale, *export_folder;
     uint64_t shard_index, shards;
-    gboolean only_lists, is_verbose, fails_fast, expects_silence, skips_shrinking;
+    gboolean only_lists, is_verbose, fails_fast, expects_silence, skips_shrinking, skips_breakdown;
     reports wanted;
     size_t shown; /* cases */
 } run_options;
@@ -102,7 +102,7 @@ static int run_selected(const run_kind *kind, run_options *options, run_setup se
                       .export_folder = options->export_folder,
                       .vectors_folder = options->vectors},
         .fails_fast = options->fails_fast,
-        .annotate = kind->annotate,
+        .annotate = options->skips_breakdown ? NULL : kind->annotate,
         .watch = show_progress,
         .user = options,
     };
@@ -182,6 +182,9 @@ int run_command(const run_kind *kind, char **arguments)
         TEXT_OPTION("export", &given.export_folder,
                     "Write each failure here as a standalone program", "DIR"),
         REPORT_OPTIONS(&given.wanted),
+        /* Without a name, this ends the list. */
+        FLAG_OPTION(kind->annotate ? "no-breakdown" : NULL, &given.skips_breakdown,
+                    "Do not fit heat's costs or time Equihash's stages"),
         END_OF_OPTIONS};
     g_auto(GStrv) globs = parse_arguments(
         &(usage){kind->name, "[GLOB...]", kind->summary, 0, UINT_MAX, options}, arguments);

@@ -38,8 +38,9 @@ void add_replay(const run_setup *setup, const diagnosis_setup *diagnosis, const 
 static void retry_unoptimised(runner *cases, const run_setup *setup, const char *id, json_t *record)
 {
     const char *variant = case_variant(id);
-    const bool is_built_in = setup->device && !setup->plugin && !setup->program &&
-                             (!strchr(variant, ':') || g_str_has_prefix(variant, "textbook:"));
+    const bool is_built_in =
+        setup->device && !setup->plugin && !setup->program &&
+        (!names_shipped_subject(variant) || g_str_has_prefix(variant, "textbook:"));
     if (!is_built_in || strstr(variant, "optimise=0"))
         return;
     g_autofree char *plain = g_strconcat(id,

@@ -70,10 +70,13 @@ conformance_library = static_library(
   'heat/heat_inputs.c',
   'heat/heat_judge.c',
   'heat/heat_picture.c',
+  'heat/hpce_device.c',
+  'heat/world_png.c',
   'reduce/reduce_explain.c',
   'reduce/reduce_inputs.c',
   'reduce/reduce_judge.c',
   'report/combine.c',
+  'report/cost_wording.c',
   'report/html.c',
   'report/junit.c',
   'report/report.c',
@@ -119,7 +122,7 @@ endforeach
 subject_args = '-Wno-unused-parameter'
 subjects = {
   'builtin': [files('subjects/builtin.c'), []],
-  'program': [files('subjects/program.c'), glib],
+  'program': [files('subjects/program.c', 'heat/hpce_device.c'), glib],
   'ref': [files('subjects/ref.c'), []],
   'textbook': [
     [
@@ -179,14 +182,26 @@ keeper = executable(
   dependencies: [glib, libseccomp, posix],
 )
 
-# This is loaded into programs that have no sanitizer's runtime.
+# These two are loaded into programs that have no sanitizer's runtime.
+preloaded_needs = [classay_dep.partial_dependency(compile_args: true, includes: true), libdl, posix]
 meter = shared_module(
   'meter',
   'sandbox/meter.c',
   name_prefix: '',
   override_options: 'b_sanitize=none',
-  dependencies: [classay_dep.partial_dependency(compile_args: true, includes: true), libdl, posix],
+  dependencies: preloaded_needs,
 )
+built += {
+  'timeline': shared_module(
+    'timeline',
+    'heat/timeline.c',
+    name_prefix: '',
+    override_options: 'b_sanitize=none',
+    dependencies: preloaded_needs,
+    install: true,
+    install_dir: tools_dir,
+  ),
+}
 
 tools = [
   custom_target(

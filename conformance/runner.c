@@ -30,11 +30,17 @@ static char *shipped_module(const run_setup *setup, const char *name, size_t len
     return g_strdup_printf("%s/%.*s.so", setup->tools, (int)length, name);
 }
 
-/* A variant's "NAME:" prefix chooses a shipped subject. So does a --plugin that is not a path. */
+bool names_shipped_subject(const char *variant)
+{
+    return variant[strspn(variant, G_CSET_a_2_z "-")] == ':' &&
+           !g_str_has_prefix(variant, "program:");
+}
+
+/* A --plugin that is not a path is a shipped subject too. */
 static char *find_module(const run_setup *setup, const char *variant, const char **subject_variant)
 {
-    const size_t prefix = strspn(variant, G_CSET_a_2_z "-");
-    if (variant[prefix] == ':' && !g_str_has_prefix(variant, "program:")) {
+    const size_t prefix = strcspn(variant, ":");
+    if (names_shipped_subject(variant)) {
         *subject_variant = variant + prefix + 1;
         return shipped_module(setup, variant, prefix);
     }
@@ -139,6 +145,11 @@ void runner_rest(runner *self)
 run_setup *runner_setup(runner *self)
 {
     return &self->setup;
+}
+
+const trial *runner_latest_trial(const runner *self)
+{
+    return self->current;
 }
 
 const char *runner_subject_name(const runner *self)

@@ -50,6 +50,12 @@ run_setup *runner_setup(runner *self);
 
 const char *runner_subject_name(const runner *self);
 
+/* That of the last case that ran. It lasts until the next. */
+const trial *runner_latest_trial(const runner *self);
+
+/* Whether a variant starts with "NAME:", which chooses that shipped subject. */
+bool names_shipped_subject(const char *variant);
+
 /* Judges a case, and tries a failure again in a fresh worker. Figures and the subject's own output
  * go into `record`, which may be NULL. The verdict means nothing once the run is interrupted. */
 verdict runner_judge(runner *self, const char *id, json_t *record);

@@ -23,11 +23,6 @@ static const uint8_t word_order[10][16] = {
     {10, 2, 8, 4, 7, 6, 1, 5, 15, 11, 9, 14, 3, 12, 13, 0},
 };
 
-static uint64_t load_le64(const uint8_t *bytes)
-{
-    return load_le32(bytes) | (uint64_t)load_le32(bytes + 4) << 32;
-}
-
 static uint64_t rotate_right(uint64_t word, int bits)
 {
     return word >> bits | word << (64 - bits);

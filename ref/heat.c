@@ -8,28 +8,36 @@
 #error "The heat rule needs each float operation rounded to binary32"
 #endif
 
+typedef struct {
+    float weight, sum;
+} weighted;
+
+static weighted with_neighbour(weighted so_far, float weight, uint8_t kind, float temperature)
+{
+    if (kind == CLASSAY_INSULATOR)
+        return so_far;
+    return (weighted){so_far.weight + weight, so_far.sum + weight * temperature};
+}
+
 static void step(const classay_heat_problem *problem, const uint8_t *kinds, const float *before,
                  float *after)
 {
     const size_t width = problem->width;
+    const size_t cells = width * problem->height;
     const float neighbour_weight = problem->alpha * problem->dt;
     const float own_weight = 1 - neighbour_weight / 4;
 
-    for (size_t i = 0; i < width * problem->height; i++) {
+    for (size_t i = 0; i < cells; i++) {
         if (kinds[i] != CLASSAY_CONDUCTOR) {
             after[i] = before[i];
             continue;
         }
-        float weight = own_weight;
-        float sum = own_weight * before[i];
-        const size_t neighbours[] = {i - width, i + width, i - 1, i + 1};
-        for (size_t j = 0; j < 4; j++) {
-            if (kinds[neighbours[j]] != CLASSAY_INSULATOR) {
-                weight += neighbour_weight;
-                sum += neighbour_weight * before[neighbours[j]];
-            }
-        }
-        const float mean = sum / weight;
+        weighted all = {own_weight, own_weight * before[i]};
+        all = with_neighbour(all, neighbour_weight, kinds[i - width], before[i - width]);
+        all = with_neighbour(all, neighbour_weight, kinds[i + width], before[i + width]);
+        all = with_neighbour(all, neighbour_weight, kinds[i - 1], before[i - 1]);
+        all = with_neighbour(all, neighbour_weight, kinds[i + 1], before[i + 1]);
+        const float mean = all.sum / all.weight;
         const float floored = mean > 0 ? mean : 0; /* NaN and -0 become +0 */
         after[i] = floored < 1 ? floored : 1;
     }

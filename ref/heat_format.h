@@ -2,11 +2,18 @@
 #ifndef CLASSAY_HEAT_FORMAT_H
 #define CLASSAY_HEAT_FORMAT_H
 
+#include <stdbool.h>
+
 #define TEXT_MAGIC "HPCEHeatWorldV0"
 #define BINARY_MAGIC "HPCEHeatWorldV0Binary"
 #define END_WORD "End"
 
-/* Binary arrays move in blocks of this many cells, each a little-endian 32-bit word. */
-enum { BLOCK_CELLS = 4096 };
+/* Cells move in blocks of this many. In binary each is a little-endian 32-bit word. */
+enum { BLOCK_CELLS = 16384 };
+
+static inline bool is_space(int byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
 
 #endif

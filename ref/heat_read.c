@@ -2,6 +2,7 @@
 
 #include "bytes.h"
 #include "heat_format.h"
+#include "heat_text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -9,25 +10,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A token is the longest prefix that fits, so the reader needs one byte of look-ahead. */
+/* A token is the longest prefix that fits, so the reader needs one byte of look-ahead. It buffers
+ * only bytes that must belong to the world, so as not to wait for, or take, what follows it. */
 typedef struct {
     FILE *file;
     int next;
+    classay_text unread;  /* the part of the buffer that comes after `next` */
+    size_t bytes_to_come; /* at least */
     char token[512];
     size_t length;
     bool binary;
     classay_error *error;
+    char buffer[4 * BLOCK_CELLS];
 } reader;
 
-static bool is_space(int byte)
+static void advance(reader *in)
 {
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+    if (in->unread.at == in->unread.end) {
+        const size_t wanted =
+            in->bytes_to_come < sizeof in->buffer ? in->bytes_to_come + 1 : sizeof in->buffer;
+        in->unread =
+            (classay_text){in->buffer, in->buffer + fread(in->buffer, 1, wanted, in->file)};
+    }
+    in->next = in->unread.at == in->unread.end ? EOF : (unsigned char)*in->unread.at++;
 }
 
 static void start_token(reader *in)
 {
     while (is_space(in->next))
-        in->next = getc(in->file);
+        advance(in);
     in->length = 0;
     in->token[0] = '\0';
 }
@@ -43,7 +54,7 @@ static bool take_if(reader *in, bool wanted)
         return false;
     in->token[in->length++] = (char)in->next;
     in->token[in->length] = '\0';
-    in->next = getc(in->file);
+    advance(in);
     return true;
 }
 
@@ -102,7 +113,7 @@ static classay_status refuse(reader *in, const char *wanted)
     if (ferror(in->file))
         return CLASSAY_FAIL(in->error, CLASSAY_IO_ERROR, "cannot read the world: %s",
                             strerror(errno));
-    if (feof(in->file) && (in->binary || in->length == 0))
+    if (in->binary ? feof(in->file) : in->next == EOF && in->length == 0)
         return CLASSAY_FAIL(in->error, CLASSAY_BAD_FILE, "the world ends before %s", wanted);
 
     while (take_if(in, in->next != EOF && !is_space(in->next)))
@@ -158,30 +169,48 @@ typedef union {
     float real;
 } cell_value;
 
-static classay_status store_cell(reader *in, classay_world *world, section part, size_t i,
-                                 cell_value value)
+static bool is_valid(section part, cell_value value)
 {
-    if (part == KINDS) {
+    /* As in the coursework, NaN passes. */
+    return part == KINDS ? value.word <= CLASSAY_INSULATOR : !(value.real < 0 || value.real > 1);
+}
+
+static classay_status refuse_value(reader *in, const classay_world *world, section part, size_t i,
+                                   cell_value value)
+{
+    const size_t x = i % world->width;
+    const size_t y = i / world->width;
+    return part == KINDS
+               ? CLASSAY_FAIL(in->error, CLASSAY_BAD_FILE,
+                              "the cell at x=%zu, y=%zu has kind %" PRIu32 ", not 0, 1 or 2", x, y,
+                              value.word)
+               : CLASSAY_FAIL(in->error, CLASSAY_BAD_FILE,
+                              "the cell at x=%zu, y=%zu has temperature %.9g, outside 0 to 1", x, y,
+                              (double)value.real);
+}
+
+static inline classay_status store_cell(reader *in, classay_world *world, section part, size_t i,
+                                        cell_value value)
+{
+    if (part == KINDS)
         world->kinds[i] = (uint8_t)value.word;
-        if (value.word > CLASSAY_INSULATOR)
-            return CLASSAY_FAIL(in->error, CLASSAY_BAD_FILE,
-                                "the cell at x=%zu, y=%zu has kind %" PRIu32 ", not 0, 1 or 2",
-                                i % world->width, i / world->width, value.word);
-    } else {
+    else
         world->temperatures[i] = value.real;
-        if (value.real < 0 || value.real > 1) /* as in the coursework, NaN passes */
-            return CLASSAY_FAIL(in->error, CLASSAY_BAD_FILE,
-                                "the cell at x=%zu, y=%zu has temperature %.9g, outside 0 to 1",
-                                i % world->width, i / world->width, (double)value.real);
-    }
-    return CLASSAY_OK;
+    return is_valid(part, value) ? CLASSAY_OK : refuse_value(in, world, part, i, value);
 }
 
 static classay_status read_text_cells(reader *in, classay_world *world, section part, size_t cells)
 {
-    in->next = getc(in->file);
+    advance(in);
     classay_status status = CLASSAY_OK;
     for (size_t i = 0; i < cells && status == CLASSAY_OK; i++) {
+        if (is_space(in->next))
+            i += part == KINDS
+                     ? classay_scan_kinds(&in->unread, world->kinds + i, cells - i)
+                     : classay_scan_temperatures(&in->unread, world->temperatures + i, cells - i);
+        if (i == cells)
+            break;
+        in->bytes_to_come = 2 * (cells - i - 1);
         cell_value value;
         const bool parsed =
             part == KINDS ? read_unsigned(in, &value.word) : read_real(in, &value.real);
@@ -189,6 +218,7 @@ static classay_status read_text_cells(reader *in, classay_world *world, section 
             return refuse_cell(in, world, i, section_names[part]);
         status = store_cell(in, world, part, i, value);
     }
+    in->bytes_to_come = 0;
     return status;
 }
 
@@ -197,15 +227,15 @@ static classay_status read_binary_cells(reader *in, classay_world *world, sectio
 {
     classay_status status = CLASSAY_OK;
     for (size_t start = 0; start < cells && status == CLASSAY_OK; start += BLOCK_CELLS) {
-        uint8_t block[BLOCK_CELLS][4];
+        uint8_t *block = (uint8_t *)in->buffer;
         const size_t wanted = cells - start < BLOCK_CELLS ? cells - start : BLOCK_CELLS;
         const size_t got = fread(block, 4, wanted, in->file);
         if (got < wanted)
             return refuse_cell(in, world, start + got, section_names[part]);
         for (size_t i = 0; i < got && status == CLASSAY_OK; i++)
-            status = store_cell(in, world, part, start + i, (cell_value){load_le32(block[i])});
+            status = store_cell(in, world, part, start + i, (cell_value){load_le32(block + 4 * i)});
     }
-    in->next = getc(in->file);
+    advance(in);
     return status;
 }
 

@@ -2,6 +2,7 @@
 
 #include "bytes.h"
 #include "heat_format.h"
+#include "heat_text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -14,17 +15,32 @@ static classay_status flush(FILE *file, classay_error *error)
     return CLASSAY_OK;
 }
 
+static size_t at_most(size_t count, size_t limit)
+{
+    return count < limit ? count : limit;
+}
+
 static void write_text_cells(FILE *file, const classay_world *world, bool kinds)
 {
+    enum { BYTES_AT_ONCE = 4 * BLOCK_CELLS, CELLS_AT_ONCE = 256 };
+    char text[BYTES_AT_ONCE + CELLS_AT_ONCE * MOST_CELL_BYTES + 1];
+    char *end = text;
     fputs("-\n", file);
-    for (size_t y = 0; y < world->height && !ferror(file); y++) {
-        for (size_t i = y * world->width; i < (y + 1) * world->width; i++) {
-            if (kinds)
-                fprintf(file, " %d", world->kinds[i]);
-            else
-                fprintf(file, " %.8f", (double)world->temperatures[i]);
+    for (size_t y = 0, x = 0; y < world->height && !ferror(file);) {
+        const size_t i = y * world->width + x;
+        const size_t count = at_most(world->width - x, CELLS_AT_ONCE);
+        end = kinds ? classay_print_kinds(end, world->kinds + i, count)
+                    : classay_print_temperatures(end, world->temperatures + i, count);
+        x += count;
+        if (x == world->width) {
+            *end++ = '\n';
+            x = 0;
+            y++;
         }
-        putc('\n', file);
+        if (end - text >= BYTES_AT_ONCE || y == world->height) {
+            fwrite(text, 1, (size_t)(end - text), file);
+            end = text;
+        }
     }
 }
 
@@ -34,7 +50,7 @@ static void write_binary_cells(FILE *file, const classay_world *world, bool kind
     const size_t cells = (size_t)world->width * world->height;
     for (size_t start = 0; start < cells && !ferror(file); start += BLOCK_CELLS) {
         uint8_t block[BLOCK_CELLS][4];
-        const size_t count = cells - start < BLOCK_CELLS ? cells - start : BLOCK_CELLS;
+        const size_t count = at_most(cells - start, BLOCK_CELLS);
         for (size_t i = 0; i < count; i++) {
             uint32_t word = world->kinds[start + i];
             if (!kinds)
@@ -58,6 +74,18 @@ classay_status classay_world_write(FILE *file, const classay_world *world, bool 
     return flush(file, error);
 }
 
+void classay_world_paint(const classay_world *world, size_t first, size_t count, uint8_t *pixels)
+{
+    for (size_t i = first; i < first + count; i++) {
+        const bool insulator = world->kinds[i] == CLASSAY_INSULATOR;
+        const float scaled = world->temperatures[i] * 255;
+        const uint8_t red = scaled > 255 ? 255 : scaled > 0 ? (uint8_t)scaled : 0;
+        *pixels++ = insulator ? 0 : (uint8_t)(255 - red);
+        *pixels++ = insulator ? 255 : 0;
+        *pixels++ = insulator ? 0 : red;
+    }
+}
+
 classay_status classay_world_write_bitmap(FILE *file, const classay_world *world,
                                           classay_error *error)
 {
@@ -78,13 +106,11 @@ classay_status classay_world_write_bitmap(FILE *file, const classay_world *world
     fwrite(header, 1, sizeof header, file);
 
     for (size_t y = 0; y < world->height && !ferror(file); y++) {
-        for (size_t i = y * world->width; i < (y + 1) * world->width; i++) {
-            const bool insulator = world->kinds[i] == CLASSAY_INSULATOR;
-            const float scaled = world->temperatures[i] * 255;
-            const int red = scaled > 255 ? 255 : scaled > 0 ? (int)scaled : 0;
-            putc(insulator ? 0 : 255 - red, file);
-            putc(insulator ? 255 : 0, file);
-            putc(insulator ? 0 : red, file);
+        for (size_t x = 0; x < world->width; x += BLOCK_CELLS) {
+            uint8_t pixels[3 * BLOCK_CELLS];
+            const size_t count = at_most(world->width - x, BLOCK_CELLS);
+            classay_world_paint(world, y * world->width + x, count, pixels);
+            fwrite(pixels, 3, count, file);
         }
         fwrite("\0\0\0", 1, padding, file);
     }

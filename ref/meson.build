@@ -12,6 +12,7 @@ ref_library = static_library(
   'heat.c',
   'heat_check.c',
   'heat_read.c',
+  'heat_text.c',
   'heat_world.c',
   'heat_write.c',
   'reduce.c',

@@ -10,15 +10,17 @@ enum {
     WRAPPED, /* the same, with conductors in the side columns */
     FAINT,   /* random, with temperatures near and below the least normal number */
     SPECIAL, /* random, with NaNs, negative zeros and temperatures of every magnitude */
+    STRIPED, /* wrapped, with cells that nearly always have the kind of the one above */
 };
-static const char *const world_names[] = {"stock",   "warm",  "open",    "random",
-                                          "wrapped", "faint", "special", NULL};
+static const char *const world_names[] = {"stock", "warm",    "open",    "random", "wrapped",
+                                          "faint", "special", "striped", NULL};
 
 static const char *why_unfit_for_programs(const trial *self)
 {
     char alpha[32];
     g_snprintf(alpha, sizeof alpha, "%g", (double)self->work.heat.alpha);
-    return self->recipe.data == WRAPPED                   ? "programs are judged on closed worlds"
+    return self->recipe.data == WRAPPED || self->recipe.data == STRIPED
+               ? "programs are judged on closed worlds"
            : strtof(alpha, NULL) != self->work.heat.alpha ? "a world file keeps six digits of alpha"
                                                           : NULL;
 }
@@ -67,11 +69,26 @@ static float next_temperature(unsigned world, random_source *source)
 
 static uint8_t next_kind(unsigned world, bool is_outer_row, bool is_side, random_source *source)
 {
-    const bool is_wall = is_outer_row || (is_side && world != WRAPPED);
+    const bool is_wall = is_outer_row || (is_side && world != WRAPPED && world != STRIPED);
     if (world == OPEN)
         return is_wall ? CLASSAY_INSULATOR : CLASSAY_CONDUCTOR;
     const uint64_t draw = random_below(source, is_wall ? 2 : 10);
     return draw == 0 ? CLASSAY_INSULATOR : draw == 1 ? CLASSAY_FIXED : CLASSAY_CONDUCTOR;
+}
+
+/* Every so many rows one stripe changes, and a fixed one lasts only until the next change. */
+static void draw_stripes(uint8_t *kinds, size_t width, size_t height, random_source *source)
+{
+    for (size_t y = 1; y + 1 < height && width > 0; y++) {
+        uint8_t *row = kinds + y * width;
+        const bool changes = y == 1 || random_below(source, 40) == 0;
+        for (size_t x = 0; x < width; x++) {
+            const uint8_t kind = y == 1 ? row[x] : row[x - width];
+            row[x] = changes && kind == CLASSAY_FIXED ? CLASSAY_CONDUCTOR : kind;
+        }
+        if (changes)
+            row[random_below(source, width)] = (uint8_t)random_below(source, 3);
+    }
 }
 
 void heat_fill(trial *self, random_source *source)
@@ -91,4 +108,6 @@ void heat_fill(trial *self, random_source *source)
             temperatures[y * width + x] = next_temperature(world, source);
         }
     }
+    if (world == STRIPED)
+        draw_stripes(kinds, width, height, source);
 }

@@ -30,4 +30,6 @@ char *describe_timing(const json_t *record);
 char *describe_outcome(const json_t *results);
 char *describe_comparison(const json_t *results); /* lines, or "" */
 
+void append_costs(GString *text, const json_t *costs);
+
 #endif

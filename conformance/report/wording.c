@@ -46,6 +46,7 @@ char *describe_details(const json_t *record)
     } parts[] = {
         {"was", "was: "},
         {"message", ""},
+        {"no_costs", "costs not fitted: "},
         {"cause", "likely cause: "},
         {"values", ""},
         {"replay", "replay: "},
@@ -62,6 +63,8 @@ char *describe_details(const json_t *record)
     GString *text = g_string_new(NULL);
     if (json_object_get(record, "stages"))
         append_stages(text, json_object_get(record, "stages"));
+    if (json_object_get(record, "costs"))
+        append_costs(text, json_object_get(record, "costs"));
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (*text_field(record, parts[i].key))
             g_string_append_printf(text, "%s%s\n", parts[i].label,

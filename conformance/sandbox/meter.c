@@ -1,28 +1,15 @@
 /* Stands in front of OpenCL's own functions in a submission's process. */
-#define CL_TARGET_OPENCL_VERSION 120
 #include "meter.h"
 
-#include <CL/cl.h>
+#include "../real_opencl.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* The loader is opened by name, because RTLD_NEXT misses one that a Python module brought in. */
-#define REAL(function) (__extension__(__typeof__(&function)) dlsym(loader(), #function))
-
 static launch_meter *meter = &(launch_meter){0};
-
-static void *loader(void)
-{
-    static void *_Atomic library;
-    if (!library)
-        library = dlopen("libOpenCL.so.1", RTLD_LAZY);
-    return library;
-}
 
 /* The first process has the page open, and tells the programs that it starts where. */
 __attribute__((constructor)) static void find_meter(void)

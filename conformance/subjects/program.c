@@ -2,38 +2,17 @@
  * variant is its shell command. */
 #include <classay/plugin.h>
 
-#include <glib.h>
+#include "../heat/hpce_device.h"
+#include "../heat/step_command.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <sys/wait.h>
 
-static void set_index(const char *variable, const void *const *list, size_t count, const void *item)
-{
-    for (size_t i = 0; i < count; i++) {
-        char digits[24];
-        snprintf(digits, sizeof digits, "%zu", i);
-        if (list[i] == item)
-            g_setenv(variable, digits, TRUE);
-    }
-}
-
-/* The coursework's programs choose their device by two indices in the environment. */
-static classay_status select_device(cl_command_queue queue, classay_error *error)
-{
-    cl_device_id id = NULL;
-    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL);
-    classay_device device;
-    const classay_status status = classay_describe_device(id, &device, error);
-    cl_platform_id platforms[64] = {0};
-    cl_device_id devices[256] = {0};
-    clGetPlatformIDs(G_N_ELEMENTS(platforms), platforms, NULL);
-    clGetDeviceIDs(device.platform, CL_DEVICE_TYPE_ALL, G_N_ELEMENTS(devices), devices, NULL);
-    set_index("HPCE_SELECT_PLATFORM", (const void *const *)platforms, G_N_ELEMENTS(platforms),
-              device.platform);
-    set_index("HPCE_SELECT_DEVICE", (const void *const *)devices, G_N_ELEMENTS(devices), id);
-    return status;
-}
+typedef struct {
+    char *command;
+    char **environment;
+} program;
 
 /* Only a first word that the shell takes as it stands can be looked up. */
 static classay_status check_exists(const char *command, classay_error *error)
@@ -53,24 +32,39 @@ static classay_status open_program(cl_command_queue queue, const char *command, 
                                    classay_error *error)
 {
     classay_status status = check_exists(command, error);
-    if (status == CLASSAY_OK && queue)
-        status = select_device(queue, error);
-    if (status == CLASSAY_OK)
-        *state = g_strdup(command);
-    return status;
+    cl_device_id id = NULL;
+    classay_device device;
+    if (status == CLASSAY_OK && queue) {
+        clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL);
+        status = classay_describe_device(id, &device, error);
+    }
+    if (status != CLASSAY_OK)
+        return status;
+    program *self = *state = g_new(program, 1);
+    *self = (program){g_strdup(command),
+                      id ? hpce_select_device(g_get_environ(), &device) : g_get_environ()};
+    return CLASSAY_OK;
 }
 
-static classay_status run(const char *command, const classay_heat_problem *problem, FILE *input,
+static void close_program(void *state)
+{
+    program *self = state;
+    g_free(self->command);
+    g_strfreev(self->environment);
+    g_free(self);
+}
+
+static classay_status run(const program *self, const classay_heat_problem *problem, FILE *input,
                           FILE *output, classay_error *error)
 {
-    g_autofree char *line =
-        g_strdup_printf("%s %.9g %u 1", command, (double)problem->dt, problem->steps);
+    g_autofree char *line = step_command(self->command, problem->dt, problem->steps, true);
     const char *const arguments[] = {"/bin/sh", "-c", line, NULL};
     g_autoptr(GError) failure = NULL;
     GPid child;
-    if (!g_spawn_async_with_pipes_and_fds(NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL,
-                                          NULL, fileno(input), fileno(output), -1, NULL, NULL, 0,
-                                          &child, NULL, NULL, NULL, &failure))
+    if (!g_spawn_async_with_pipes_and_fds(NULL, arguments, (const char *const *)self->environment,
+                                          G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, fileno(input),
+                                          fileno(output), -1, NULL, NULL, 0, &child, NULL, NULL,
+                                          NULL, &failure))
         return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "%s", failure->message);
     int outcome = 0;
     waitpid(child, &outcome, 0);
@@ -138,6 +132,6 @@ const classay_plugin classay_subject = {
     .version = CLASSAY_PLUGIN_VERSION,
     .name = "program",
     .open = open_program,
-    .close = g_free,
+    .close = close_program,
     .heat_host = heat_host,
 };

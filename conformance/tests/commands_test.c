@@ -72,35 +72,6 @@ Test(commands, a_failed_reduce_leaves_old_files_alone)
     expect_output(shell("ls -A; cat k"), "k\nold\n");
 }
 
-Test(commands, heat_tools_form_a_pipeline)
-{
-    const outcome seen = shell("classay heat make 33 0.2 1 | classay heat step -0.1 9 > device");
-    cr_expect_str_eq(seen.err, "Loaded world with w=33, h=33\nStepping by dt=-0.1 for n=9\n");
-    expect_output(
-        shell("classay heat make 33 0.2 | classay heat step --device ref -0.1 9 | cmp - device"),
-        "");
-    expect_output(shell("classay heat render < device | wc -c"), "3354\n");
-    expect_outcome(shell("classay heat render a.bmp < device && test -s a.bmp"), 0,
-                   "Rendering to a.bmp");
-    expect_outcome(shell("classay heat render device < device"), 2, "is an input");
-}
-
-Test(commands, heat_refuses_what_the_coursework_misreads)
-{
-    const char *const refusals[][2] = {
-        {"make 2", "the side"},       {"make 1e3", "the side"},
-        {"make 10 0,1", "alpha"},     {"make 10 inf", "alpha"},
-        {"make 10 1 true", "binary"}, {"make 10 1 1 1", "one too many"},
-        {"step 0.1 -1", "steps"},     {"step 0.1 2.5", "steps"},
-        {"step nan", "dt"},           {"step --fast", "no option --fast"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
-        expect_outcome(shell("classay heat %s", refusals[i][0]), 2, refusals[i][1]);
-    expect_outcome(shell("echo HPCEHeatWorldV0 1 1 0.1 - 0 - 0 End | classay heat step"), 1,
-                   "x=0, y=0");
-    expect_outcome(shell("classay heat make > /dev/full"), 1, "No space left");
-}
-
 Test(commands, every_solution_verifies_and_the_device_agrees_with_the_oracle)
 {
     expect_output(shell("classay equihash solve " PUZZLE NONCE " --count 300 > found &&"

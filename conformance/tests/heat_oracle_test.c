@@ -81,6 +81,66 @@ Test(heat_oracle, a_bad_world_is_refused_with_its_cause)
     }
 }
 
+Test(heat_oracle, reading_takes_nothing_that_follows_a_world)
+{
+    classay_world made;
+    cr_assert_eq(classay_world_make(300, 0.1F, &made, NULL), CLASSAY_OK);
+    FILE *file = tmpfile();
+    for (int i = 0; i < 4; i++)
+        cr_assert_eq(classay_world_write(file, &made, i == 2, NULL), CLASSAY_OK);
+    fputs("HPCEHeatWorldV0 2 2 1-2+2-0+1-.5.5+1-0End rest", file);
+    rewind(file);
+    classay_world world;
+    for (int i = 0; i < 4; i++) {
+        cr_assert_eq(classay_world_read(file, &world, NULL), CLASSAY_OK);
+        cr_expect_arr_eq(world.kinds, made.kinds, (size_t)300 * 300);
+        cr_expect_arr_eq(world.temperatures, made.temperatures, sizeof(float[300][300]));
+        classay_world_free(&world);
+    }
+    cr_assert_eq(classay_world_read(file, &world, NULL), CLASSAY_OK);
+    cr_expect_eq(getc(file), 'r');
+    classay_world_free(&world);
+    classay_world_free(&made);
+    fclose(file);
+}
+
+static float divide_as_the_kernel_does(float sum, float total)
+{
+    const float reciprocal = 1 / (total * 0x1p64F);
+    const float estimate = sum * 0x1p64F * reciprocal;
+    return fmaf(fmaf(-estimate, total * 0x1p64F, sum * 0x1p64F), reciprocal, estimate);
+}
+
+/* With a subnormal mean, the nearest misses are a * 2^24 - m * b = 1 or -1. */
+Test(heat_oracle, the_corrected_reciprocal_rounds_subnormals_exactly)
+{
+    size_t tried = 0;
+    size_t wrong = 0;
+    for (uint32_t b = (1 << 23) + 1; b < 1 << 24; b += 6) {
+        uint32_t inverse = b;
+        for (int i = 0; i < 4; i++)
+            inverse *= 2 - b * inverse;
+        for (int gap = -1; gap <= 1; gap += 2, tried++) {
+            const uint32_t m = (uint32_t)gap * inverse % (1 << 24);
+            const float sum = ldexpf((float)(((int64_t)m * b - gap) >> 24), -149);
+            const float total = ldexpf((float)b, -23);
+            wrong += divide_as_the_kernel_does(sum, total) != sum / total;
+        }
+    }
+    cr_expect_eq(wrong, 0);
+    cr_expect_gt(tried, 1000000);
+
+    /* Whole totals can give ties, which is why the kernel leaves some of them to the device. */
+    for (int total = 1; total < 16; total++) {
+        size_t ties_lost = 0;
+        for (int a = 0; a < 100000; a++)
+            ties_lost += divide_as_the_kernel_does(ldexpf((float)a, -149), (float)total) !=
+                         ldexpf((float)a, -149) / (float)total;
+        const bool is_left = total == 6 || total == 10 || total == 12 || total == 14;
+        cr_expect(ties_lost == 0 || is_left, "%zu wrong with %d", ties_lost, total);
+    }
+}
+
 /* The GPU kernel divides by a corrected reciprocal. docs/tolerances.md shows that it could round
  * wrongly only where significands a and b and an odd m have |a * 2^s - m * b| < 8. This tries every
  * such quotient, with twice that margin. */

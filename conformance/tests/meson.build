@@ -79,6 +79,9 @@ foreach suite : [
   'dot_oracle',
   'equihash_oracle',
   'heat_oracle',
+  'heat_text',
+  'heat_tools',
+  'costs',
   'reduce_oracle',
 ]
   test(

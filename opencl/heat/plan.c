@@ -3,12 +3,14 @@
 #include <math.h>
 
 /* Times, in the time that a compute unit takes to step one cell of a tile. Measured on an H100. */
-#define LAUNCH_TIME 50e3      /* the device idles this long between launches */
-#define ENQUEUING_TIME 120e3  /* and the host issues none faster than this */
-#define TILE_LOADING_TIME 5.0 /* for each cell; a strip loads while it steps */
-#define STRIP_STEPPING_TIME 1.1
+#define LAUNCH_TIME 36e3      /* the device idles this long between launches */
+#define ENQUEUING_TIME 110e3  /* and the host issues none faster than this */
+#define TILE_LOADING_TIME 7.0 /* for each cell; a strip loads while it steps */
+#define STRIP_STEPPING_TIME 1.2
+enum { STRIP_STARTING_ROWS = 16, STRIPS_AT_ONCE = 2 };
 
-enum { DEEPEST = 32, USUAL_STRIP_DEPTH = 16, TALLEST_STRIP = 2048, STRIPS_AT_ONCE = 2 };
+enum { DEEPEST = 32, USUAL_STRIP_DEPTH = 16, TALLEST_STRIP = 2048 };
+static const unsigned patch_rows[] = {4, 8, 12, 14};
 
 static unsigned given_or(unsigned setting, unsigned usual)
 {
@@ -31,10 +33,9 @@ static classay_heat_plan cpu_tile(const classay_handle *handle)
     return tile;
 }
 
-static classay_heat_plan gpu_tile(const classay_handle *handle, unsigned usual_rows)
+static classay_heat_plan gpu_tile(const classay_handle *handle, unsigned rows)
 {
     const classay_tuning *tuning = &handle->tuning;
-    const unsigned rows = given_or(tuning->heat_rows, usual_rows);
     classay_heat_plan tile = {GPU_TILES, tuning->heat_group,
                               given_or(tuning->heat_width, rows > 4 ? 128 : 64), 0, 0};
     while (tile.group > 1 &&
@@ -69,7 +70,7 @@ uint64_t classay_heat_cut_world(const classay_heat_plan *plan, const classay_hea
                                 unsigned steps, classay_heat_cut *cut)
 {
     const unsigned side = (unsigned)round_up(steps, 4);
-    if (plan->width <= 2 * side || plan->height <= 2 * steps)
+    if (steps == 0 || plan->width <= 2 * side || plan->height <= 2 * steps)
         return 0;
     /* The outer rows never change, so nothing beyond them is needed, except that the side margins
      * wrap by a row. */
@@ -89,57 +90,65 @@ static double time_of(const classay_heat_plan *plan, const classay_heat_problem 
         classay_heat_cut_world(plan, problem, plan->depth, &(classay_heat_cut){0});
     if (blocks == 0)
         return HUGE_VAL;
-    const double cells =
-        (double)plan->width * plan->height * (double)divide_up(blocks, compute_units);
-    const double each =
-        plan->kind == STRIPS ? STRIP_STEPPING_TIME * plan->depth : TILE_LOADING_TIME + plan->depth;
+    const double block_time =
+        plan->kind == STRIPS
+            ? STRIP_STEPPING_TIME * plan->depth * plan->width * (plan->height + STRIP_STARTING_ROWS)
+            : (TILE_LOADING_TIME + plan->depth) * plan->width * plan->height;
     return (double)divide_up(problem->steps, plan->depth) *
-           fmax(LAUNCH_TIME + cells * each, ENQUEUING_TIME);
+           fmax(LAUNCH_TIME + (double)divide_up(blocks, compute_units) * block_time,
+                ENQUEUING_TIME);
 }
 
 typedef struct {
     const classay_handle *handle;
     const classay_heat_problem *problem;
     classay_heat_plan best;
+    double best_time;
 } search;
 
 static void consider(search *state, classay_heat_plan plan)
 {
-    const unsigned units = state->handle->device.compute_units;
-    if (time_of(&plan, state->problem, units) < time_of(&state->best, state->problem, units))
+    const double time = time_of(&plan, state->problem, state->handle->device.compute_units);
+    if (time < state->best_time) {
         state->best = plan;
+        state->best_time = time;
+    }
 }
 
 static void consider_depths(search *state, classay_heat_plan tile)
 {
     const unsigned given = state->handle->tuning.heat_depth;
-    const unsigned fitting = (unsigned)smaller(tile.width, tile.height) / 4;
-    for (tile.depth = 1; tile.depth <= DEEPEST; tile.depth++)
-        if (given == CHOSEN_BY_SIZE || tile.depth == smaller(given, fitting))
-            consider(state, tile);
+    const bool is_given = given != CHOSEN_BY_SIZE;
+    tile.depth = (unsigned)(is_given ? smaller(given, smaller(tile.width, tile.height) / 4)
+                                     : smaller(DEEPEST, state->problem->steps));
+    do
+        consider(state, tile);
+    while (!is_given && --tile.depth > 0);
+}
+
+static void consider_gpu_blocks(search *state)
+{
+    const classay_handle *handle = state->handle;
+    const unsigned form = handle->tuning.heat_form;
+    const classay_heat_plan strips = strip(handle, state->problem);
+    /* Strips scale with fma, which is far too slow where it is emulated. */
+    if (form != HEAT_TILES && strips.kind == STRIPS && state->problem->steps >= strips.depth &&
+        handle->device.has_fma)
+        consider(state, strips);
+    if (form == HEAT_STRIPS && state->best.kind == STRIPS)
+        return;
+    const unsigned given_rows = form == HEAT_STRIPS ? CHOSEN_BY_SIZE : handle->tuning.heat_rows;
+    for (size_t i = 0; i < sizeof patch_rows / sizeof *patch_rows; i++)
+        consider_depths(state, gpu_tile(handle, given_or(given_rows, patch_rows[i])));
 }
 
 classay_heat_plan classay_heat_best_plan(classay_call *call, const classay_heat_problem *problem)
 {
-    const classay_handle *handle = call->handle;
-    const classay_tuning *tuning = &handle->tuning;
-    search state = {handle, problem, {0}};
-    if (tuning->cpu_shape) {
-        consider_depths(&state, cpu_tile(handle));
-    } else {
-        const classay_heat_plan strips = strip(handle, problem);
-        const bool can_strip =
-            strips.kind == STRIPS && problem->steps >= strips.depth && handle->device.has_fma;
-        if (can_strip && tuning->heat_form == HEAT_STRIPS)
-            return strips;
-        if (can_strip && tuning->heat_form == HEAT_BEST)
-            consider(&state, strips);
-        classay_handle for_tiles = *handle; /* with strips, heat.rows is their height */
-        for_tiles.tuning.heat_rows *= tuning->heat_form != HEAT_STRIPS;
-        static const unsigned patch_rows[] = {4, 8, 12, 14};
-        for (size_t i = 0; i < sizeof patch_rows / sizeof *patch_rows; i++)
-            consider_depths(&state, gpu_tile(&for_tiles, patch_rows[i]));
-    }
+    search state = {call->handle, problem, {0}, HUGE_VAL};
+    if (call->handle->tuning.cpu_shape)
+        consider_depths(&state, cpu_tile(call->handle));
+    else
+        consider_gpu_blocks(&state);
     if (state.best.depth == 0)
         CALL_FAIL(call, CLASSAY_UNSUPPORTED, "a heat tile is too small for one step");
     return state.best;

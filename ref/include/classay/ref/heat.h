@@ -60,6 +60,9 @@ classay_status classay_world_write(FILE *file, const classay_world *world, bool 
 classay_status classay_world_write_bitmap(FILE *file, const classay_world *world,
                                           classay_error *error);
 
+/* The bitmap's colours for some cells, as three bytes each: blue, green and red. */
+void classay_world_paint(const classay_world *world, size_t first, size_t count, uint8_t *pixels);
+
 #ifdef __cplusplus
 }
 #endif

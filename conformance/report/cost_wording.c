@@ -1,0 +1,52 @@
+/* The fitted costs of a heat workload, as a small table. */
+#include "report.h"
+
+static void append_estimate(GString *text, const json_t *number)
+{
+    const double seconds = real_field(number, "value");
+    const double scale = seconds < 1e-3 ? 1e6 : 1e3;
+    const int decimals = seconds * scale < 10 ? 2 : 1;
+    g_string_append_printf(text, "%.*f +- %.*f %s", decimals, seconds * scale, decimals,
+                           real_field(number, "margin") * scale, scale > 1e3 ? "us" : "ms");
+}
+
+static void append_column(GString *text, const json_t *file, const char *key, int width,
+                          int decimals, double scale, const char *otherwise)
+{
+    if (json_object_get(file, key))
+        g_string_append_printf(text, " %*.*f", width, decimals, real_field(file, key) * scale);
+    else
+        g_string_append_printf(text, " %*s", width, otherwise);
+}
+
+void append_costs(GString *text, const json_t *costs)
+{
+    static const char *const phases[] = {"read", "context", "build", "transfer", "write", "other"};
+    g_string_append(text, "a whole run takes fixed + steps x ");
+    append_estimate(text, json_object_get(costs, "marginal"));
+    g_string_append_printf(text, " (95%% intervals, from %lld runs of up to %lld steps)\n%-8s%17s",
+                           integer_field(costs, "runs"), integer_field(costs, "most_steps"), "file",
+                           "fixed, ms");
+    const bool has_phases = json_object_get(json_object_get(costs, "text"), "build");
+    for (size_t i = 0; has_phases && i < G_N_ELEMENTS(phases); i++)
+        g_string_append_printf(text, " %8s", phases[i]);
+    g_string_append(text, "  break-even  ceiling\n");
+
+    for (int binary = 0; binary < 2; binary++) {
+        const char *name = binary ? "binary" : "text";
+        const json_t *file = json_object_get(costs, name);
+        const json_t *fixed = json_object_get(file, "fixed");
+        g_string_append_printf(text, "%-8s%7.1f +- %6.1f", name, 1e3 * real_field(fixed, "value"),
+                               1e3 * real_field(fixed, "margin"));
+        for (size_t i = 0; has_phases && i < G_N_ELEMENTS(phases); i++)
+            append_column(text, file, phases[i], 8, 1, 1e3, "");
+        append_column(text, file, "break_even", 11, 0, 1, "never");
+        append_column(text, file, "ceiling", 8, 2, 1, "unclear");
+        g_string_append_c(text, '\n');
+    }
+    g_string_append(text, "break-even: the steps from which it beats the oracle, at ");
+    append_estimate(text, json_object_get(json_object_get(costs, "oracle"), "marginal"));
+    g_string_append_printf(
+        text, " a step\nceiling: the speed-up over the oracle if its %lld steps took no time\n",
+        integer_field(costs, "ceiling_steps"));
+}
