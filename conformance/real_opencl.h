@@ -2,7 +2,9 @@
 #ifndef CLASSAY_REAL_OPENCL_H
 #define CLASSAY_REAL_OPENCL_H
 
+#ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
+#endif
 #include <CL/cl.h>
 
 #include <dlfcn.h>

@@ -5,7 +5,6 @@ SHELL_SUITE(commands);
 
 #define NONCE "0000000000000000000000000000000000000000000000000000000000000000"
 #define PUZZLE "--params 48,5 --input 636C6173736179 --nonce "
-#define WITHOUT_OPENCL "export OCL_ICD_VENDORS=$PWD OCL_ICD_FILENAMES=; "
 
 Test(commands, dot_reads_every_form_that_numpy_writes)
 {

@@ -2,6 +2,7 @@
 #include <classay/classay.h>
 
 #include "../../opencl/call.h"
+#include "real_opencl.h"
 
 #include <criterion/criterion.h>
 #include <glib.h>
@@ -170,4 +171,46 @@ Test(library, the_default_device_is_the_best_gpu_wherever_it_is_listed)
             classay_choose_device(devices, choices[i].count, choices[i].choice, &index, NULL);
         cr_expect_eq(status == CLASSAY_OK ? (int)index : -1, choices[i].index, "choice %zu", i);
     }
+}
+
+static size_t launches, most_groups;
+
+/* The library is linked statically, so its launches come here. */
+cl_int clEnqueueNDRangeKernel(cl_command_queue on, cl_kernel kernel, cl_uint dimensions,
+                              const size_t *offset, const size_t *global, const size_t *local,
+                              cl_uint waits, const cl_event *wait_list, cl_event *event)
+{
+    if (launches++ > 0) /* the first only surveys the world */
+        most_groups = MAX(most_groups, global[0] / local[0]);
+    return REAL(clEnqueueNDRangeKernel)(on, kernel, dimensions, offset, global, local, waits,
+                                        wait_list, event);
+}
+
+static void note_steps(void *latest, uint32_t steps_done)
+{
+    cr_expect_gt(steps_done, *(uint32_t *)latest);
+    *(uint32_t *)latest = steps_done;
+}
+
+Test(library, a_long_heat_run_has_short_launches_and_reports_its_progress)
+{
+    classay_handle *brief;
+    classay_world world;
+    cr_assert_eq(classay_create(queue, "heat.burst=1,heat.width=32,heat.rows=32", &brief, &error),
+                 CLASSAY_OK);
+    cr_assert_eq(classay_world_make(1000, 0.1F, &world, &error), CLASSAY_OK);
+    cr_expect_eq(classay_heat_host(brief, &(classay_heat_problem){1000, 1000, 0.1F, 1, 2},
+                                   world.kinds, world.temperatures, &error),
+                 CLASSAY_OK);
+    cr_expect(most_groups > 0 && most_groups <= brief->device.compute_units);
+    classay_destroy(brief);
+
+    uint32_t steps_done = 0;
+    memset(world.kinds, CLASSAY_FIXED, 9);
+    cr_expect_eq(classay_heat_host_watched(handle, &(classay_heat_problem){3, 3, 0.1F, 1, 300000},
+                                           world.kinds, world.temperatures, note_steps, &steps_done,
+                                           &error),
+                 CLASSAY_OK);
+    cr_expect(steps_done > 0 && steps_done <= 300000);
+    classay_world_free(&world);
 }

@@ -91,7 +91,7 @@ foreach suite : [
       suite + '_test.c',
       c_args: [relaxed, '-DTESTS_SOURCE="@0@"'.format(meson.current_source_dir())],
       link_with: shell,
-      dependencies: [bench_dep, test_needs],
+      dependencies: [bench_dep, libdl, test_needs],
     ),
     depends: [classay, tools, planted],
     suite: suite == 'planted' ? ['planted'] : [],

@@ -14,6 +14,7 @@ typedef struct {
  * the makings of submissions. */
 G_GNUC_PRINTF(1, 2) outcome shell(const char *format, ...);
 
+#define WITHOUT_OPENCL "export OCL_ICD_VENDORS=$PWD OCL_ICD_FILENAMES=; "
 #define PLANTED "--device ref --plugin $BUILT/planted-host.so --variant "
 
 void write_file(const char *path, const char *text);
