@@ -9,7 +9,7 @@
 
 /* In cell updates by the oracle: what starting OpenCL takes, and what a step on it takes at least.
  * Moving the world there and back takes about one step more. */
-#define START_UP_UPDATES 1.5e8
+#define START_UP_UPDATES 2.5e8
 #define LEAST_UPDATES_A_STEP 1024.0
 #define ORACLE_UPDATES_BETWEEN_REPORTS 1e8
 

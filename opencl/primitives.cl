@@ -94,15 +94,3 @@ INLINE uint board_swap(BOARD uint *place, uint value)
 #define LOAD_VECTOR(type, lanes, pointer) VECTOR_AT(global const, type, lanes, pointer)
 #define STORE_VECTOR(type, lanes, pointer, value) \
     (VECTOR_AT(global, type, lanes, pointer) = (value))
-
-/* A hint that this address will soon be read. NVIDIA's own prefetch() compiles to nothing. */
-INLINE void start_fetching(global const void *address)
-{
-#ifdef __NV_CL_C_VERSION
-#ifdef TOL1
-    asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
-#else
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
-#endif
-}

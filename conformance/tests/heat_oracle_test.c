@@ -88,7 +88,7 @@ Test(heat_oracle, reading_takes_nothing_that_follows_a_world)
     FILE *file = tmpfile();
     for (int i = 0; i < 4; i++)
         cr_assert_eq(classay_world_write(file, &made, i == 2, NULL), CLASSAY_OK);
-    fputs("HPCEHeatWorldV0 2 2 1-2+2-0+1-.5.5+1-0End rest", file);
+    fputs("HPCEHeatWorldV0 2 2 1-2+2-0+1-.5.5+1-0 End rest", file);
     rewind(file);
     classay_world world;
     for (int i = 0; i < 4; i++) {

@@ -2,9 +2,6 @@
  * takes four columns of it. The rows pass through a pipeline of DEPTH stages in registers. When a
  * stage is given a row, it can finish one step of the row above, which it gives to the next stage.
  * So a row comes out DEPTH turns after it went in, and DEPTH steps older. */
-#ifndef AHEAD
-#define AHEAD 4
-#endif
 #ifndef DEPTH
 #define DEPTH 8
 #endif
@@ -132,10 +129,6 @@ INLINE void take_turn(terrain kind, walk *mine, divisors by, const world *in, we
     mine->next_words = load_role_words(in, own + 2 * width, lie);
     const float4 coming = load_temperatures(in, own + 2 * width, lie);
     const float4 leaving = load_temperatures(in, own - DEPTH * width, lie);
-#ifndef NOPF
-    start_fetching(in->before + cell_at(in, own + AHEAD * width, lie));
-    start_fetching(in->role_of + cell_at(in, own + AHEAD * width, lie));
-#endif
 
     local mailboxes *mail = &group->mail[mine->turn & 1];
     post_edges(mine, mail);
@@ -187,7 +180,7 @@ KERNEL void step_blocks(STEP_PARAMETERS)
                  .role = pick_roles(load_role_words(&in, own, ANYWHERE), own),
                  .last_turn = min(blocks.inner_height, height - corner.y - DEPTH) + 2 * DEPTH,
                  .mixed_until = max(DEPTH + wrapped_rows - corner.y, 0),
-                 .mixed_from = height - AHEAD - wrapped_rows - corner.y,
+                 .mixed_from = height - 2 - wrapped_rows - corner.y,
                  .end = min(DEPTH + blocks.inner_width, width - corner.x),
                  .first = first};
     for (int i = 0; i < DEPTH; i++)
