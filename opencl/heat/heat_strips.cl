@@ -99,8 +99,9 @@ INLINE float4 advance(terrain kind, walk *mine, divisors by, float4 leaving, wei
         stage *waiting = &mine->stages[i];
         const float4 above = waiting->sum, beside = waiting->shares;
         const float4 shares = weight.neighbour * row;
-        const float4 sum = fma(shares, scale, above) + (float4)(lefts.x, beside.xyz) +
-                           (float4)(beside.yzw, rights.x);
+        const float4 sum = fma(shares, scale, above) +
+                           (float4)(lefts.x, beside.x, beside.y, beside.z) +
+                           (float4)(beside.y, beside.z, beside.w, rights.x);
         waiting->sum = fma(weight.own * row, scale, beside);
         waiting->shares = shares * scale;
 
