@@ -52,7 +52,9 @@ double break_even_steps(const cost_model *subject, const cost_model *oracle, int
 {
     const double saved_each_step = oracle->marginal.value - subject->marginal.value;
     const double head_start = subject->fixed[encoding].value - oracle->fixed[encoding].value;
-    return saved_each_step > 0 ? ceil(fmax(head_start, 0) / saved_each_step) : -1;
+    if (fabs(saved_each_step) <= oracle->marginal.margin + subject->marginal.margin)
+        return (double)NAN;
+    return saved_each_step > 0 ? ceil(fmax(head_start, 0) / saved_each_step) : HUGE_VAL;
 }
 
 double amdahl_ceiling(const cost_model *subject, const cost_model *oracle, int encoding,

@@ -26,7 +26,8 @@ typedef struct {
 
 cost_model fit_costs(const cost_runs *runs);
 
-/* The least number of steps from which the subject is faster, or -1 if the oracle's steps are. */
+/* The least number of steps from which the subject is faster. It is infinite if the oracle's steps
+ * are faster, and NaN if the two intervals for a step overlap. */
 double break_even_steps(const cost_model *subject, const cost_model *oracle, int encoding);
 
 /* The speed-up over the oracle at this many steps, if the subject's steps took no time at all. */

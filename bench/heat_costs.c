@@ -4,6 +4,7 @@
 #include "results.h"
 
 #include <errno.h>
+#include <math.h>
 
 enum { MOST_CELLS_FITTED = 1 << 24 }; /* whose text is 218 MB */
 
@@ -65,8 +66,9 @@ static classay_status fit(program_trial program, const char *variant, uint32_t s
         json_t *file = json_object_get(costs, encoding == TEXT ? "text" : "binary");
         add_phases(file, &phases[encoding], subject.fixed[encoding].value);
         const double break_even = break_even_steps(&subject, &oracle, encoding);
-        if (break_even >= 0)
-            json_object_set_new(file, "break_even", json_real(break_even));
+        if (!isnan(break_even))
+            json_object_set_new(file, "break_even",
+                                isinf(break_even) ? json_null() : json_real(break_even));
         /* A fixed part that is lost in the noise sets no ceiling that can be told. */
         if (subject.fixed[encoding].value > subject.fixed[encoding].margin)
             json_object_set_new(file, "ceiling",
@@ -86,7 +88,7 @@ static classay_status write_and_fit(const run_setup *setup, const trial *filled,
     const classay_heat_problem *problem = &filled->work.heat;
     const classay_world world = {problem->width, problem->height, problem->alpha,
                                  trial_array(filled, HEAT_KINDS), trial_array(filled, HEAT_BEFORE)};
-    const program_trial program = {setup, NULL, {tmpfile(), tmpfile()}, problem->dt};
+    const program_trial program = {setup, NULL, {tmpfile(), tmpfile()}, problem};
     classay_status status = CLASSAY_OK;
     for (int encoding = 0; encoding < ENCODING_COUNT && status == CLASSAY_OK; encoding++)
         status =

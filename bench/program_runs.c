@@ -27,13 +27,26 @@ static char **environment_for(const run_setup *setup, FILE *timelines)
     return g_environ_setenv(environment, TIMELINE_VARIABLE, path, TRUE);
 }
 
+static classay_status check_output(FILE *output, const classay_heat_problem *problem,
+                                   classay_error *error)
+{
+    rewind(output);
+    classay_world world;
+    classay_status status = classay_world_read(output, &world, error);
+    if (status == CLASSAY_OK && (world.width != problem->width || world.height != problem->height))
+        status = CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "the world changed its size");
+    classay_world_free(&world);
+    return status;
+}
+
 static classay_status run_once(const program_trial *program, int encoding, uint32_t steps,
                                FILE *timelines, double *seconds, classay_error *error)
 {
     FILE *output = tmpfile();
     if (!output)
         return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "no temporary file: %s", g_strerror(errno));
-    g_autofree char *line = step_command(program->command, program->dt, steps, encoding == BINARY);
+    g_autofree char *line =
+        step_world_line(program->command, program->problem->dt, steps, encoding == BINARY);
     g_auto(GStrv) environment = environment_for(program->setup, timelines);
     const tool_setup how = {.input = fileno(program->worlds[encoding]),
                             .output = fileno(output),
@@ -43,11 +56,21 @@ static classay_status run_once(const program_trial *program, int encoding, uint3
                             .interrupted = program->setup->interrupted};
     lseek(how.input, 0, SEEK_SET);
     const double start = seconds_now();
-    const classay_status status =
-        run_tool_with((const char *[]){"/bin/sh", "-c", line, NULL}, &how, error);
+    classay_error problem;
+    int outcome = 0;
+    classay_status status =
+        run_tool_with((const char *[]){"/bin/sh", "-c", line, NULL}, &how, &outcome, &problem);
     *seconds = seconds_now() - start;
+    if (status == CLASSAY_OK)
+        status = check_output(output, program->problem, &problem);
     fclose(output);
-    return status;
+    if (status == CLASSAY_OK)
+        return status;
+    verdict ending = {0};
+    if (outcome != 0)
+        verdict_ended(&ending, outcome);
+    return CLASSAY_FAIL(error, status, "`%s`: %s%s%s", line, ending.message, outcome ? ": " : "",
+                        problem.message);
 }
 
 /* Finds a number of steps that stands out from the noise in the fixed part. */

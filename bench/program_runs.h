@@ -10,7 +10,7 @@ typedef struct {
     const run_setup *setup;
     const char *command; /* for the shell */
     FILE *worlds[ENCODING_COUNT];
-    float dt;
+    const classay_heat_problem *problem;
 } program_trial;
 
 /* `phases` gets the mean of the one-step runs, or zeros if the program builds no OpenCL kernel. */

@@ -71,10 +71,12 @@ static int step_command(char **arguments)
                                                 "TEXT"),
                                     END_OF_OPTIONS};
     g_auto(GStrv) operands = parse_arguments(
-        &(usage){"classay heat step", "[DT [STEPS [BINARY]]]",
-                 "Steps the world on stdin to stdout. The defaults are 0.1, 1 and 0 (text).\n"
-                 "With no device named, a small job runs on the oracle.",
-                 .most_operands = 3, .options = options},
+        &(usage){
+            "classay heat step", "[DT [STEPS [BINARY]]]",
+            "Steps the world on stdin to stdout. The defaults are 0.1, 1 and 0 (text).\n"
+            "Without --device or $CLASSAY_DEVICE, $HPCE_SELECT_PLATFORM and $HPCE_SELECT_DEVICE\n"
+            "choose the device. Without those, a small job runs on the oracle.",
+            .most_operands = 3, .options = options},
         arguments);
     float dt = 0.1F;
     uint64_t steps = 1;

@@ -7,8 +7,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-/* In cell updates by the oracle: what starting OpenCL takes, and what a step on it takes at least.
- * Moving the world there and back takes about one step more. */
+/* In cell updates by the oracle: what starting OpenCL takes, and what a launch does. */
 #define START_UP_UPDATES 2.5e8
 #define LEAST_UPDATES_A_STEP 1024.0
 #define ORACLE_UPDATES_BETWEEN_REPORTS 1e8
@@ -38,8 +37,12 @@ static double cells_of(const classay_heat_problem *problem)
 
 static bool repays_start_up(const classay_heat_problem *problem)
 {
+    /* Even a CPU device is six times as fast, but it steps margins too. Moving the world there and
+     * back takes about one step. */
+    const double on_device =
+        LEAST_UPDATES_A_STEP + (problem->width + 32.0) * (problem->height + 32.0) / 6;
     return problem->steps > 1 &&
-           (problem->steps - 1) * (cells_of(problem) - LEAST_UPDATES_A_STEP) > START_UP_UPDATES;
+           (problem->steps - 1) * (cells_of(problem) - on_device) > START_UP_UPDATES;
 }
 
 static classay_status step_on_oracle(classay_world *world, classay_heat_problem problem,

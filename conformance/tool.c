@@ -2,14 +2,13 @@
 
 #include "transcript.h"
 
-#include <errno.h>
 #include <math.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { KEPT_COMPLAINT_BYTES = 1024 };
+enum { KEPT_COMPLAINT_BYTES = 1024, MICROSECONDS_BETWEEN_ASKING = 100 };
 
 static void prepare_child(void *setup)
 {
@@ -22,7 +21,24 @@ static void prepare_child(void *setup)
     }
 }
 
-classay_status run_tool_with(const char *const *words, const tool_setup *setup,
+/* A tool may close its stderr long before it ends, so that pipe tells only when to start asking. */
+static bool await_exit(GPid child, transcript *complaints, const tool_setup *how, int *outcome)
+{
+    const double deadline = seconds_now() + how->seconds;
+    transcript_await(complaints, complaints->pipe, 0, deadline, how->interrupted);
+    while (waitpid(child, outcome, WNOHANG) == 0) {
+        if (*how->interrupted || seconds_now() > deadline) {
+            kill(-child, SIGKILL);
+            kill(child, SIGKILL);
+            waitpid(child, NULL, 0);
+            return false;
+        }
+        g_usleep(MICROSECONDS_BETWEEN_ASKING);
+    }
+    return true;
+}
+
+classay_status run_tool_with(const char *const *words, const tool_setup *setup, int *outcome,
                              classay_error *error)
 {
     tool_setup how = *setup;
@@ -37,19 +53,17 @@ classay_status run_tool_with(const char *const *words, const tool_setup *setup,
     close(errors);
     if (failure)
         return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "%s", failure->message);
-    const bool has_ended = transcript_await(&complaints, complaints.pipe, 0,
-                                            seconds_now() + how.seconds, how.interrupted);
-    if (!has_ended)
-        kill(-child, SIGKILL);
+    *outcome = -1;
+    const bool has_ended = await_exit(child, &complaints, &how, outcome);
     transcript_disconnect(&complaints);
-    int outcome = -1;
-    while (waitpid(child, &outcome, 0) < 0 && errno == EINTR)
-        continue;
-    if (outcome == 0)
+    if (!has_ended) {
+        *outcome = 0;
+        return *how.interrupted
+                   ? CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "interrupted")
+                   : CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "no end within %.1f s", how.seconds);
+    }
+    if (*outcome == 0)
         return CLASSAY_OK;
-    if (!has_ended)
-        return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "a run was interrupted, or took over %.0f s",
-                            how.seconds);
     const bool is_too_large =
         how.output >= 0 && lseek(how.output, 0, SEEK_END) == (off_t)how.most_bytes;
     return CLASSAY_FAIL(error, is_too_large ? CLASSAY_BAD_FILE : CLASSAY_IO_ERROR, "%s",
@@ -59,6 +73,7 @@ classay_status run_tool_with(const char *const *words, const tool_setup *setup,
 classay_status run_tool(const char *const *words, int output, uint64_t most_bytes,
                         classay_error *error)
 {
-    return run_tool_with(
-        words, &(tool_setup){-1, output, most_bytes, NULL, HUGE_VAL, &(sig_atomic_t){0}}, error);
+    return run_tool_with(words,
+                         &(tool_setup){-1, output, most_bytes, NULL, HUGE_VAL, &(sig_atomic_t){0}},
+                         &(int){0}, error);
 }

@@ -20,7 +20,8 @@ typedef struct {
     const volatile sig_atomic_t *interrupted;
 } tool_setup;
 
-classay_status run_tool_with(const char *const *words, const tool_setup *setup,
+/* `outcome` gets the wait status of a tool that ended by itself. */
+classay_status run_tool_with(const char *const *words, const tool_setup *setup, int *outcome,
                              classay_error *error);
 
 #define RUN_TOOL(error, ...) run_tool((const char *[]){__VA_ARGS__, NULL}, -1, UINT64_MAX, error)

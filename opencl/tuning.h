@@ -16,7 +16,7 @@ typedef struct {
     unsigned optimise;
     unsigned dot_group, dot_spans;
     unsigned reduce_group, reduce_items, reduce_spans;
-    unsigned heat_form, heat_group, heat_width, heat_rows, heat_depth, heat_burst;
+    unsigned heat_form, heat_group, heat_width, heat_rows, heat_strip_rows, heat_depth, heat_burst;
     unsigned equihash_group, equihash_match_bits, equihash_batch, equihash_hashers, equihash_pieces,
         equihash_local_atomics;
     unsigned equihash_slots, equihash_suspects, equihash_solutions;

@@ -11,7 +11,8 @@
 #include <string.h>
 
 /* A token is the longest prefix that fits, so the reader needs one byte of look-ahead. It buffers
- * only bytes that must belong to the world, so as not to wait for, or take, what follows it. */
+ * only bytes that must belong to the world, so as not to wait for, or take, what follows a
+ * valid one. */
 typedef struct {
     FILE *file;
     int next;

@@ -10,13 +10,13 @@ static void append_estimate(GString *text, const json_t *number)
                            real_field(number, "margin") * scale, scale > 1e3 ? "us" : "ms");
 }
 
-static void append_column(GString *text, const json_t *file, const char *key, int width,
-                          int decimals, double scale, const char *otherwise)
+static void append_column(GString *text, const json_t *value, int width, int decimals,
+                          const char *unit)
 {
-    if (json_object_get(file, key))
-        g_string_append_printf(text, " %*.*f", width, decimals, real_field(file, key) * scale);
-    else
-        g_string_append_printf(text, " %*s", width, otherwise);
+    g_autofree char *cell =
+        json_is_number(value) ? g_strdup_printf("%.*f%s", decimals, json_number_value(value), unit)
+                              : g_strdup(value ? "never" : "unclear");
+    g_string_append_printf(text, " %*s", width, cell);
 }
 
 void append_costs(GString *text, const json_t *costs)
@@ -30,7 +30,7 @@ void append_costs(GString *text, const json_t *costs)
     const bool has_phases = json_object_get(json_object_get(costs, "text"), "build");
     for (size_t i = 0; has_phases && i < G_N_ELEMENTS(phases); i++)
         g_string_append_printf(text, " %8s", phases[i]);
-    g_string_append(text, "  break-even  ceiling\n");
+    g_string_append(text, "    break-even  ceiling\n");
 
     for (int binary = 0; binary < 2; binary++) {
         const char *name = binary ? "binary" : "text";
@@ -39,12 +39,12 @@ void append_costs(GString *text, const json_t *costs)
         g_string_append_printf(text, "%-8s%7.1f +- %6.1f", name, 1e3 * real_field(fixed, "value"),
                                1e3 * real_field(fixed, "margin"));
         for (size_t i = 0; has_phases && i < G_N_ELEMENTS(phases); i++)
-            append_column(text, file, phases[i], 8, 1, 1e3, "");
-        append_column(text, file, "break_even", 11, 0, 1, "never");
-        append_column(text, file, "ceiling", 8, 2, 1, "unclear");
+            g_string_append_printf(text, " %8.1f", 1e3 * real_field(file, phases[i]));
+        append_column(text, json_object_get(file, "break_even"), 13, 0, " steps");
+        append_column(text, json_object_get(file, "ceiling"), 8, 2, "x");
         g_string_append_c(text, '\n');
     }
-    g_string_append(text, "break-even: the steps from which it beats the oracle, at ");
+    g_string_append(text, "break-even: from where it beats the oracle, which takes ");
     append_estimate(text, json_object_get(json_object_get(costs, "oracle"), "marginal"));
     g_string_append_printf(
         text, " a step\nceiling: the speed-up over the oracle if its %lld steps took no time\n",

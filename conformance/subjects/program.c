@@ -57,7 +57,7 @@ static void close_program(void *state)
 static classay_status run(const program *self, const classay_heat_problem *problem, FILE *input,
                           FILE *output, classay_error *error)
 {
-    g_autofree char *line = step_command(self->command, problem->dt, problem->steps, true);
+    g_autofree char *line = step_world_line(self->command, problem->dt, problem->steps, true);
     const char *const arguments[] = {"/bin/sh", "-c", line, NULL};
     g_autoptr(GError) failure = NULL;
     GPid child;

@@ -28,7 +28,8 @@ Test(costs, a_line_is_found_with_its_intervals)
     const cost_model oracle = {{9e-3, 0}, {{0.7, 0}, {0.1, 0}}};
     cr_expect_eq(break_even_steps(&model, &oracle, BINARY), 13);
     cr_expect_eq(break_even_steps(&model, &oracle, TEXT), 0);
-    cr_expect_eq(break_even_steps(&oracle, &model, BINARY), -1);
+    cr_expect_eq(break_even_steps(&oracle, &model, BINARY), HUGE_VAL);
+    cr_expect(isnan(break_even_steps(&model, &(cost_model){{1.1e-3, 0}}, BINARY)));
     cr_expect_float_eq(amdahl_ceiling(&model, &oracle, BINARY, 100), 5, 1e-9);
     cr_expect_float_eq(amdahl_ceiling(&model, &oracle, TEXT, 100), 3.2, 1e-9);
 }
@@ -92,9 +93,19 @@ Test(costs, a_program_is_fitted_to_runs_in_both_encodings)
 
 Test(costs, a_program_that_fails_on_text_keeps_its_verdict_and_is_told_why)
 {
-    write_file(
-        "step",
-        "[ $3 = 1 ] || { echo no text here >&2; exit 3; }; exec step_world --device ref \"$@\"\n");
-    expect_outcome(shell(BENCH "--program 'sh step'"), 0, "costs not fitted: no text here");
-    cr_expect_null(json_object_get(record_of_run(), "costs"));
+    static const char *const faults[][2] = {
+        {"echo no text here >&2; exit 3", "1 0`: exited with status 3: no text here"},
+        {"kill -SEGV $$", "signal 11"},
+        {"exit 0", "1 0`: the world ends before"},
+        {"exec sleep 1000 2>&-", "no end within"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        g_autofree char *script = g_strdup_printf(
+            "[ $3 = 1 ] || { %s; }; exec step_world --device ref \"$@\"\n", faults[i][0]);
+        write_file("step", script);
+        expect_outcome(shell(BENCH "--device ref --program 'exec sh step' --time-scale %s",
+                             strstr(script, "sleep") ? "0.1" : "1"),
+                       0, faults[i][1]);
+        cr_expect_null(json_object_get(record_of_run(), "costs"));
+    }
 }

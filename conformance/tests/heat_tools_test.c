@@ -49,8 +49,12 @@ Test(heat_tools, the_courseworks_names_are_the_same_tools)
 Test(heat_tools, only_a_job_that_repays_it_starts_opencl)
 {
     expect_output(shell("make_world 10 >10; make_world 1000 0.1 1 >1000"), "");
+    expect_output(shell("{ echo HPCEHeatWorldV0 3 50000 0.1 -; yes 1 | head -n 150000; echo -; yes "
+                        "0 | head -n 150000; echo End; } >thin"),
+                  "");
 #define UNNAMED WITHOUT_OPENCL "unset CLASSAY_DEVICE HPCE_SELECT_PLATFORM HPCE_SELECT_DEVICE; "
-    static const char *const small[] = {"0.1 0 <1000", "0.1 20 1 <1000", "0.1 5000000 <10"};
+    static const char *const small[] = {"0.1 0 <1000", "0.1 20 1 <1000", "0.1 5000000 <10",
+                                        "0.1 2000 1 <thin"};
     for (size_t i = 0; i < G_N_ELEMENTS(small); i++)
         expect_outcome(shell(UNNAMED "step_world %s >out", small[i]), 0, "Stepping");
     expect_outcome(shell(UNNAMED "step_world 0.1 1000 <1000"), 2, "no OpenCL device");

@@ -87,7 +87,7 @@ void classay_heat_step_in_blocks(classay_heat_run *run)
     if (!classay_call_ok(run->call))
         return;
 
-    cl_mem roles = classay_call_scratch(run->call, ROLES, round_up(run->cells, 4));
+    cl_mem roles = classay_call_scratch(run->call, FOR_EACH_CELL, round_up(run->cells, 4));
     cl_mem is_wild = classay_call_scratch(run->call, IS_WILD, sizeof(cl_uint));
     survey(run, &plan, roles, is_wild);
     classay_heat_begin_passes(run, divide_up(steps, plan.depth) +

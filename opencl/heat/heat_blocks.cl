@@ -22,8 +22,8 @@ enum {
     ROLE_COUNT = 7
 };
 
-/* Whether heat_division.cl's way of dividing is exact. With these four totals a
- * subnormal mean can be a tie, which that way might round wrongly. */
+/* Whether heat_division.cl's way of dividing is exact. A subnormal mean can be a tie
+ * only if its total is an even whole number. Totals are below 16, and a power of two is safe. */
 INLINE bool suits_reciprocals(weights weight)
 {
     bool suits = HAS_FMA && weight.own > 0 && weight.neighbour >= 0;
@@ -37,6 +37,7 @@ INLINE bool suits_reciprocals(weights weight)
 INLINE uchar role_of_cell(global const uchar *cell, uint width, bool is_outer)
 {
     const uint flags = flags_of(cell, width, is_outer);
+    /* On PoCL the survey is slower with popcount. */
     const uint seen = (flags & 1) + (flags >> 1 & 1) + (flags >> 2 & 1) + (flags >> 3 & 1);
     return *cell == KIND_INSULATOR ? ROLE_INSULATOR
            : flags & IS_KEPT       ? ROLE_FIXED

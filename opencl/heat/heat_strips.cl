@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
     float4 left[DEPTH / 4][GROUP_SIZE], right[DEPTH / 4][GROUP_SIZE]; /* their outer shares */
     float4 finished[GROUP_SIZE];
-    int latest[2]; /* the last turn on which someone's four new cells were STEADY, and MIXED */
+    int latest[2]; /* [MIXED] is the last turn on which someone's roles changed; [STEADY] is unread
+                    */
 } mailboxes;
 
 typedef struct {
@@ -37,9 +38,11 @@ typedef struct {
     float4 finished;      /* what came out on the last turn */
     uint2 next_words;     /* in which next_row's roles lie */
     uint role;
-    int turn, last_turn, mixed_until, mixed_from;
-    int end;    /* of the columns to store */
-    long first; /* the flat index of the strip's row that goes in on this turn */
+    int turn, last_turn;
+    int mixed_until; /* the last turn on which a change of role is still in the pipeline */
+    int mixed_from;  /* the first turn that may load from beyond the world's end */
+    int end;         /* of the columns to store */
+    long first;      /* the flat index of the strip's row that goes in on this turn */
 } walk;
 
 /* Roles are loaded as two aligned words, and picked out of them a turn later. Anything done to them
@@ -134,7 +137,8 @@ INLINE void take_turn(terrain kind, walk *mine, divisors by, const world *in, we
     local mailboxes *mail = &group->mail[mine->turn & 1];
     post_edges(mine, mail);
     mail->finished[item_id()] = mine->finished;
-    /* All write the same number. A branch here would have compilers spend many more registers. */
+    /* All write the same number, to one place or the other, since a branch here would have
+     * compilers spend many more registers. */
     const bool is_steady = (next_role == mine->role) & (kind == STEADY || !any(are_fixed(by)));
     mail->latest[is_steady ? STEADY : MIXED] = mine->turn + 1;
     group_barrier();

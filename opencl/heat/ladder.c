@@ -23,7 +23,7 @@ static void step_with_copies(classay_heat_run *run, classay_program *program)
     classay_call *call = run->call;
     const size_t bytes = run->cells * sizeof(float);
     const classay_buffer input = {classay_call_scratch(call, SPARE_TEMPERATURES, bytes), 0};
-    const classay_buffer output = {classay_call_scratch(call, ROLES, bytes), 0};
+    const classay_buffer output = {classay_call_scratch(call, FOR_EACH_CELL, bytes), 0};
     float *on_host = malloc(bytes);
     if (!on_host)
         CALL_FAIL(call, CLASSAY_OUT_OF_MEMORY, "no memory for a copy of the world");
@@ -40,8 +40,8 @@ static void step_with_copies(classay_heat_run *run, classay_program *program)
 }
 
 /* The world stays on the device, and two buffers swap roles. */
-static void step_in_place(classay_heat_run *run, classay_program *program, const char *kernel,
-                          classay_buffer kinds_or_flags)
+static void step_double_buffered(classay_heat_run *run, classay_program *program,
+                                 const char *kernel, classay_buffer kinds_or_flags)
 {
     classay_heat_begin_passes(run, run->problem->steps);
     while (run->passes_left > 0 && classay_call_ok(run->call)) {
@@ -52,7 +52,7 @@ static void step_in_place(classay_heat_run *run, classay_program *program, const
 
 static classay_buffer pack_flags(const classay_heat_run *run, classay_program *program)
 {
-    cl_mem flags = classay_call_scratch(run->call, ROLES, run->cells * sizeof(cl_uint));
+    cl_mem flags = classay_call_scratch(run->call, FOR_EACH_CELL, run->cells * sizeof(cl_uint));
     classay_call_launch(run->call, program, "pack_flags",
                         divide_up(run->cells, classay_program_group_size(program)), 1,
                         ARGS(BUFFER_ARGS(run->kinds), ARG(cl_uint, run->problem->width),
@@ -73,7 +73,7 @@ void classay_heat_step_singly(classay_heat_run *run)
     if (handle->tuning.heat_form == HEAT_COPYING)
         step_with_copies(run, program);
     else if (handle->tuning.heat_form == HEAT_DOUBLE_BUFFERED)
-        step_in_place(run, program, "step_by_kinds", run->kinds);
+        step_double_buffered(run, program, "step_by_kinds", run->kinds);
     else
-        step_in_place(run, program, "step_by_flags", pack_flags(run, program));
+        step_double_buffered(run, program, "step_by_flags", pack_flags(run, program));
 }

@@ -62,7 +62,8 @@ static classay_heat_plan strip(const classay_handle *handle, const classay_heat_
     const uint64_t wave = (uint64_t)STRIPS_AT_ONCE * handle->device.compute_units;
     const uint64_t down =
         round_up(across * divide_up(problem->height, TALLEST_STRIP), wave) / across;
-    const unsigned rows = given_or(tuning->heat_rows, (unsigned)divide_up(problem->height, down));
+    const unsigned rows =
+        given_or(tuning->heat_strip_rows, (unsigned)divide_up(problem->height, down));
     return (classay_heat_plan){STRIPS, group, 4 * group, rows + 2 * depth, depth};
 }
 
@@ -137,9 +138,8 @@ static void consider_gpu_blocks(search *state)
         consider(state, strips);
     if (form == HEAT_STRIPS && state->best.kind == STRIPS)
         return;
-    const unsigned given_rows = form == HEAT_STRIPS ? CHOSEN_BY_SIZE : handle->tuning.heat_rows;
     for (size_t i = 0; i < sizeof patch_rows / sizeof *patch_rows; i++)
-        consider_depths(state, gpu_tile(handle, given_or(given_rows, patch_rows[i])));
+        consider_depths(state, gpu_tile(handle, given_or(handle->tuning.heat_rows, patch_rows[i])));
 }
 
 classay_heat_plan classay_heat_best_plan(classay_call *call, const classay_heat_problem *problem)
@@ -150,6 +150,7 @@ classay_heat_plan classay_heat_best_plan(classay_call *call, const classay_heat_
     else
         consider_gpu_blocks(&state);
     if (state.best.depth == 0)
-        CALL_FAIL(call, CLASSAY_UNSUPPORTED, "a heat tile is too small for one step");
+        CALL_FAIL(call, CLASSAY_UNSUPPORTED, "heat.group=%u leaves no room for a tile",
+                  call->handle->tuning.heat_group);
     return state.best;
 }

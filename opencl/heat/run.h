@@ -6,7 +6,8 @@
 
 #include "call.h"
 
-enum { ROLES, SPARE_TEMPERATURES, IS_WILD }; /* scratch slots */
+/* Scratch slots. The first holds roles, flags or a step's output, as the form needs. */
+enum { FOR_EACH_CELL, SPARE_TEMPERATURES, IS_WILD };
 
 typedef struct {
     cl_float own, neighbour;
