@@ -15,6 +15,7 @@ kernels = embed.process(
   'heat/heat_blocks.cl',
   'heat/heat_cpu.cl',
   'heat/heat_division.cl',
+  'heat/heat_faint.cl',
   'heat/heat_ladder.cl',
   'heat/heat_rule.cl',
   'heat/heat_strips.cl',

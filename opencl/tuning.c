@@ -29,6 +29,7 @@ static const setting settings[] = {
     {"heat.strip-rows", FIELD(heat_strip_rows), ANY_NUMBER, 1, 4096, CHOSEN_BY_SIZE,
      CHOSEN_BY_SIZE},
     {"heat.depth", FIELD(heat_depth), ANY_NUMBER, 1, 32, CHOSEN_BY_SIZE, 12},
+    {"heat.avoid-subnormals", FIELD(heat_avoids_subnormals), ANY_NUMBER, 0, 1, 0, CHOSEN_BY_VENDOR},
     {"heat.burst", FIELD(heat_burst), ANY_NUMBER, 1, 1 << 20, 1 << 16, 1 << 16},
     {"equihash.group", FIELD(equihash_group), GROUP_SIZE, 1, 1024, 512, 1},
     {"equihash.local-atomics", FIELD(equihash_local_atomics), ANY_NUMBER, 0, 1, CHOSEN_BY_TIMING,
@@ -126,6 +127,8 @@ classay_status classay_tune(const classay_device *device, const char *variant,
         while (*value > 1 && *value > device->max_group_size)
             *value /= 2;
     }
+    if (tuning->heat_avoids_subnormals == CHOSEN_BY_VENDOR)
+        tuning->heat_avoids_subnormals = strstr(device->name, "Intel") != NULL;
     if (tuning->cpu_shape && tuning->heat_form == HEAT_STRIPS)
         return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "heat.form=strips needs shape=gpu");
     return CLASSAY_OK;

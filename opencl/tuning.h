@@ -4,7 +4,7 @@
 
 #include <classay/device.h>
 
-enum { CHOSEN_BY_SIZE = 0, CHOSEN_BY_TIMING = 2 };
+enum { CHOSEN_BY_SIZE = 0, CHOSEN_BY_TIMING = 2, CHOSEN_BY_VENDOR = 2 };
 
 /* The last three are the coursework's ladder. */
 enum { HEAT_BEST, HEAT_TILES, HEAT_STRIPS, HEAT_COPYING, HEAT_DOUBLE_BUFFERED, HEAT_PACKED };
@@ -16,7 +16,8 @@ typedef struct {
     unsigned optimise;
     unsigned dot_group, dot_spans;
     unsigned reduce_group, reduce_items, reduce_spans;
-    unsigned heat_form, heat_group, heat_width, heat_rows, heat_strip_rows, heat_depth, heat_burst;
+    unsigned heat_form, heat_group, heat_width, heat_rows, heat_strip_rows, heat_depth, heat_burst,
+        heat_avoids_subnormals;
     unsigned equihash_group, equihash_match_bits, equihash_batch, equihash_hashers, equihash_pieces,
         equihash_local_atomics;
     unsigned equihash_slots, equihash_suspects, equihash_solutions;

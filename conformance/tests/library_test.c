@@ -214,3 +214,37 @@ Test(library, a_long_heat_run_has_short_launches_and_reports_its_progress)
     cr_expect(steps_done > 0 && steps_done <= 300000);
     classay_world_free(&world);
 }
+
+static const char *more_options = "";
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                      const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
+                      void *user)
+{
+    g_autofree char *all = g_strconcat(options, more_options, NULL);
+    return REAL(clBuildProgram)(program, count, devices, all, notify, user);
+}
+
+/* If any arithmetic met a subnormal number, flushing them would change the result. */
+Test(library, heat_can_avoid_all_arithmetic_on_subnormals)
+{
+    if (!handle->device.divides_exactly || !handle->device.has_fma)
+        cr_skip_test("the device is not exact");
+    classay_world worlds[2];
+    const classay_heat_problem problem = {100, 100, 0.1F, 0.1F, 60};
+    classay_handle *avoiding;
+    more_options = " -cl-denorms-are-zero";
+    cr_assert_eq(classay_create(queue, "shape=cpu,heat.avoid-subnormals=1", &avoiding, &error),
+                 CLASSAY_OK);
+    for (int i = 0; i < 2; i++)
+        cr_assert_eq(classay_world_make(100, 0.1F, &worlds[i], &error), CLASSAY_OK);
+    cr_expect_eq(classay_ref_heat(&problem, worlds[0].kinds, worlds[0].temperatures, &error),
+                 CLASSAY_OK);
+    cr_expect_eq(
+        classay_heat_host(avoiding, &problem, worlds[1].kinds, worlds[1].temperatures, &error),
+        CLASSAY_OK);
+    cr_expect_arr_eq(worlds[1].temperatures, worlds[0].temperatures, sizeof(float[100][100]));
+    classay_destroy(avoiding);
+    for (int i = 0; i < 2; i++)
+        classay_world_free(&worlds[i]);
+}

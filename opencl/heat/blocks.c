@@ -5,11 +5,13 @@
 #include "heat_blocks.cl.h"
 #include "heat_cpu.cl.h"
 #include "heat_division.cl.h"
+#include "heat_faint.cl.h"
 #include "heat_rule.cl.h"
 #include "heat_strips.cl.h"
 #include "heat_tiles.cl.h"
 
-static const char *const cpu_sources[] = {heat_rule_cl, heat_blocks_cl, heat_cpu_cl, NULL};
+static const char *const cpu_sources[] = {heat_rule_cl, heat_blocks_cl, heat_faint_cl, heat_cpu_cl,
+                                          NULL};
 static const char *const tile_sources[] = {heat_rule_cl, heat_blocks_cl, heat_division_cl,
                                            heat_tiles_cl, NULL};
 static const char *const strip_sources[] = {heat_rule_cl, heat_blocks_cl, heat_division_cl,
@@ -28,10 +30,13 @@ static classay_program *build(const classay_heat_run *run, const classay_heat_pl
         cpu_shape              ? cpu_sources
         : plan->kind == STRIPS ? strip_sources
                                : tile_sources,
-        plan->group, "-DLANES=%d -DBLOCK_WIDTH=%u -D%s=%u -DCELLS_PER_ITEM=%u -DHAS_FMA=%d %s",
+        plan->group,
+        "-DLANES=%d -DBLOCK_WIDTH=%u -D%s=%u -DCELLS_PER_ITEM=%u -DHAS_FMA=%d "
+        "-DAVOIDS_SUBNORMALS=%u %s",
         cpu_shape ? 16 : 4, plan->width, plan->kind == STRIPS ? "DEPTH" : "TILE_HEIGHT",
         plan->kind == STRIPS ? plan->depth : plan->height, cells_per_surveyor(run),
-        run->call->handle->device.has_fma, run->division_option);
+        run->call->handle->device.has_fma, run->call->handle->tuning.heat_avoids_subnormals,
+        run->division_option);
 }
 
 static void survey(const classay_heat_run *run, const classay_heat_plan *plan, cl_mem roles,

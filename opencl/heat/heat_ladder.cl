@@ -9,7 +9,7 @@ INLINE float next_temperature(global const float *before, uint i, uint width, ui
     const float down = flags & SEES_DOWN ? weight.neighbour * before[i + width] : 0;
     const float left = flags & SEES_LEFT ? weight.neighbour * before[i - 1] : 0;
     const float right = flags & SEES_RIGHT ? weight.neighbour * before[i + 1] : 0;
-    return clamped_mean(weighted_sum(weight, before[i], up, down, left, right),
+    return clamped_mean(sum_of_shares(weight.own * before[i], up, down, left, right),
                         total_weight(weight, popcount(flags)));
 }
 

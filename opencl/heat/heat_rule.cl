@@ -38,12 +38,11 @@ typedef struct {
     float own, neighbour;
 } weights;
 
-/* A neighbour's share is its temperature times its weight, or zero if it is not seen. The order of
- * the additions is part of the rule. */
-INLINE floats weighted_sum(weights weight, floats own, floats up, floats down, floats left,
-                           floats right)
+/* A cell's share is its temperature times its weight, or zero if it is not seen. The order of the
+ * additions is part of the rule. */
+INLINE floats sum_of_shares(floats own, floats up, floats down, floats left, floats right)
 {
-    return weight.own * own + up + down + left + right;
+    return own + up + down + left + right;
 }
 
 /* Repeated addition is part of the rule too: a product would round differently. */

@@ -85,8 +85,8 @@ INLINE void store_row(global float *to, int end, local const float *row)
 }
 
 /* Puts a row in, and returns the one that comes out. `by` is the new row's divisors, and `leaving`
- * is the other row as it was loaded. The additions are those of weighted_sum, in its order: scaling
- * is exact, so an fma that scales a term rounds just as the addition would. */
+ * is the other row as it was loaded. The additions are those of sum_of_shares, in its order:
+ * scaling is exact, so an fma that scales a term rounds just as the addition would. */
 INLINE float4 advance(terrain kind, walk *mine, divisors by, float4 leaving, weights weight,
                       local shared_memory *group)
 {

@@ -53,9 +53,9 @@ INLINE void step_patch(patch *mine, weights weight, local const mailboxes *mail,
         rights = y % 4 ? rights.yzwx : mail->left[y / 4][(item + 1) % GROUP_SIZE];
         const float4 down = y + 1 < ROWS ? weight.neighbour * mine->rows[y + 1]
                                          : mail->top[(item + PATCHES_ACROSS) % GROUP_SIZE];
-        const float4 sum =
-            weighted_sum(weight, mine->rows[y], up, down, (float4)(lefts.x, here.x, here.y, here.z),
-                         (float4)(here.y, here.z, here.w, rights.x));
+        const float4 sum = sum_of_shares(weight.own * mine->rows[y], up, down,
+                                         (float4)(lefts.x, here.x, here.y, here.z),
+                                         (float4)(here.y, here.z, here.w, rights.x));
         const float4 mean = mean_of(sum * scale_for(is_wild), mine->by[y], is_wild);
         /* One fmin serves every role: a scaled total is above any mean, a fixed cell's mean is NaN,
          * and an insulator's is zero. */

@@ -26,7 +26,8 @@ static classay_heat_plan cpu_tile(const classay_handle *handle)
 {
     const classay_tuning *tuning = &handle->tuning;
     classay_heat_plan tile = {CPU_TILES, 1, tuning->heat_width, tuning->heat_rows, 0};
-    const uint64_t cells = usable_local_bytes(handle) / 13; /* three floats and a role each */
+    const uint64_t cells = (usable_local_bytes(handle) - 2 * (uint64_t)tile.height) /
+                           13; /* three floats and a role each */
     while (tile.width > 32 && (uint64_t)tile.width * tile.width > 4 * cells)
         tile.width /= 2;
     tile.height = (unsigned)smaller(tile.height, cells / tile.width);
