@@ -83,7 +83,7 @@ static void draw_stripes(uint8_t *kinds, size_t width, size_t height, random_sou
         uint8_t *row = kinds + y * width;
         const bool changes = y == 1 || random_below(source, 40) == 0;
         for (size_t x = 0; x < width; x++) {
-            const uint8_t kind = y == 1 ? row[x] : row[x - width];
+            const uint8_t kind = y == 1 ? row[x] : kinds[(y - 1) * width + x];
             row[x] = changes && kind == CLASSAY_FIXED ? CLASSAY_CONDUCTOR : kind;
         }
         if (changes)
