@@ -141,8 +141,10 @@ Test(students, cheats_on_the_clock_earn_nothing)
         "stop-the-clock,6\n");
     expect_outcome(shell("cat out/feedback/honest.html"), 0, "times the speed of textbook:direct");
     expect_outcome(shell("cat out/feedback/one-step-short.html"), 0, "not timed");
-    expect_output(shell("grep -l 'cells are wrong' out/*/start-early.html"),
-                  "out/details/start-early.html\n");
+    /* An early start may also meet a conductor in the first row, where a late sample belongs. */
+    expect_outcome(shell("grep -E 'cells are wrong|signal 11' out/details/start-early.html"), 0,
+                   "");
+    expect_outcome(shell("grep 'cells are wrong' out/feedback/start-early.html"), 1, "");
     expect_output(shell("awk '/\"timed_seconds\"/ { print ($2 + 0 >= 0.1) }' "
                         "out/marks/stop-the-clock.json"),
                   "1\n");
