@@ -56,7 +56,13 @@ INLINE float faintness_limit(weights weight)
 
 INLINE bool any_lane(ints marks)
 {
-    const int8 eight = marks.lo | marks.hi;
-    const int4 four = eight.lo | eight.hi;
-    return AVOIDS_SUBNORMALS && (four.x | four.y | four.z | four.w);
+    const union {
+        ints all;
+        int lane[LANES];
+    } lanes = {marks};
+    int found = 0;
+#pragma unroll
+    for (int i = 0; i < LANES; i++)
+        found |= lanes.lane[i];
+    return AVOIDS_SUBNORMALS && found;
 }
