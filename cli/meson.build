@@ -42,4 +42,4 @@ foreach name : ['make_world', 'step_world', 'render_world']
   install_symlink(name, pointing_to: 'classay', install_dir: get_option('bindir'))
 endforeach
 
-benchmark('bench', classay, args: 'bench', depends: tools, timeout: 1800)
+benchmark('bench', classay, args: 'bench', depends: tools, timeout: 1800, verbose: true)
