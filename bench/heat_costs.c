@@ -33,22 +33,24 @@ static void add_phases(json_t *file, const timeline *phases, double fixed)
     json_object_set_new(file, "other", json_real(fixed));
 }
 
-static char *own_command(const run_setup *setup, bool on_oracle, const char *variant)
+/* With no device, this is the oracle. */
+static char *own_command(const run_setup *on_device, const char *variant)
 {
     g_autofree char *path = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *program = g_shell_quote(path ? path : "classay");
+    if (!on_device)
+        return g_strdup_printf("%s heat step --device ref", program);
     g_autofree char *settings = g_shell_quote(variant);
-    return on_oracle ? g_strdup_printf("%s heat step --device ref", program)
-                     : g_strdup_printf("%s heat step --device %zu --variant %s", program,
-                                       setup->device_index, settings);
+    return g_strdup_printf("%s heat step --device %zu --variant %s", program,
+                           on_device->device_index, settings);
 }
 
-static classay_status fit(program_trial program, const char *variant, uint32_t steps,
-                          json_t *record, classay_error *error)
+static classay_status fit(program_trial program, json_t *record, classay_error *error)
 {
     const run_setup *setup = program.setup;
-    g_autofree char *library = own_command(setup, !setup->device, variant);
-    g_autofree char *oracle_command = own_command(setup, true, "");
+    const uint32_t steps = program.problem->steps;
+    g_autofree char *library = own_command(setup, case_variant(text_field(record, "id")));
+    g_autofree char *oracle_command = own_command(NULL, NULL);
     cost_runs runs;
     timeline phases[ENCODING_COUNT];
     program.command = oracle_command;
@@ -96,8 +98,7 @@ static classay_status write_and_fit(const run_setup *setup, const trial *filled,
                 ? classay_world_write(program.worlds[encoding], &world, encoding == BINARY, error)
                 : CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "no temporary file: %s", g_strerror(errno));
     if (status == CLASSAY_OK)
-        status =
-            fit(program, case_variant(text_field(record, "id")), problem->steps, record, error);
+        status = fit(program, record, error);
     for (int encoding = 0; encoding < ENCODING_COUNT; encoding++)
         if (program.worlds[encoding])
             fclose(program.worlds[encoding]);

@@ -3,6 +3,7 @@
 #define CLASSAY_HEAT_FORMAT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #define TEXT_MAGIC "HPCEHeatWorldV0"
 #define BINARY_MAGIC "HPCEHeatWorldV0Binary"
@@ -10,6 +11,11 @@
 
 /* Cells move in blocks of this many. In binary each is a little-endian 32-bit word. */
 enum { BLOCK_CELLS = 16384 };
+
+static inline size_t at_most(size_t count, size_t limit)
+{
+    return count < limit ? count : limit;
+}
 
 static inline bool is_space(int byte)
 {

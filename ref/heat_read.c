@@ -28,8 +28,7 @@ typedef struct {
 static void advance(reader *in)
 {
     if (in->unread.at == in->unread.end) {
-        const size_t wanted =
-            in->bytes_to_come < sizeof in->buffer ? in->bytes_to_come + 1 : sizeof in->buffer;
+        const size_t wanted = at_most(in->bytes_to_come + 1, sizeof in->buffer);
         in->unread =
             (classay_text){in->buffer, in->buffer + fread(in->buffer, 1, wanted, in->file)};
     }
@@ -229,7 +228,7 @@ static classay_status read_binary_cells(reader *in, classay_world *world, sectio
     classay_status status = CLASSAY_OK;
     for (size_t start = 0; start < cells && status == CLASSAY_OK; start += BLOCK_CELLS) {
         uint8_t *block = (uint8_t *)in->buffer;
-        const size_t wanted = cells - start < BLOCK_CELLS ? cells - start : BLOCK_CELLS;
+        const size_t wanted = at_most(cells - start, BLOCK_CELLS);
         const size_t got = fread(block, 4, wanted, in->file);
         if (got < wanted)
             return refuse_cell(in, world, start + got, section_names[part]);

@@ -15,11 +15,6 @@ static classay_status flush(FILE *file, classay_error *error)
     return CLASSAY_OK;
 }
 
-static size_t at_most(size_t count, size_t limit)
-{
-    return count < limit ? count : limit;
-}
-
 static void write_text_cells(FILE *file, const classay_world *world, bool kinds)
 {
     enum { BYTES_AT_ONCE = 4 * BLOCK_CELLS, CELLS_AT_ONCE = 256 };

@@ -15,12 +15,16 @@ enum {
 static const char *const world_names[] = {"stock", "warm",    "open",    "random", "wrapped",
                                           "faint", "special", "striped", NULL};
 
+static bool has_open_sides(unsigned world)
+{
+    return world == WRAPPED || world == STRIPED;
+}
+
 static const char *why_unfit_for_programs(const trial *self)
 {
     char alpha[32];
     g_snprintf(alpha, sizeof alpha, "%g", (double)self->work.heat.alpha);
-    return self->recipe.data == WRAPPED || self->recipe.data == STRIPED
-               ? "programs are judged on closed worlds"
+    return has_open_sides(self->recipe.data)              ? "programs are judged on closed worlds"
            : strtof(alpha, NULL) != self->work.heat.alpha ? "a world file keeps six digits of alpha"
                                                           : NULL;
 }
@@ -69,7 +73,7 @@ static float next_temperature(unsigned world, random_source *source)
 
 static uint8_t next_kind(unsigned world, bool is_outer_row, bool is_side, random_source *source)
 {
-    const bool is_wall = is_outer_row || (is_side && world != WRAPPED && world != STRIPED);
+    const bool is_wall = is_outer_row || (is_side && !has_open_sides(world));
     if (world == OPEN)
         return is_wall ? CLASSAY_INSULATOR : CLASSAY_CONDUCTOR;
     const uint64_t draw = random_below(source, is_wall ? 2 : 10);

@@ -14,13 +14,7 @@ typedef JOIN(uchar, LANES) roles;
 
 /* A cell's role is one of these, or for a conductor the number of neighbours that it sees. Roles
  * count in eights, so that one is also an offset in heat_division.cl's table. */
-enum {
-    ROLE_UNIT = 8,
-    ROLE_OPEN = 4 * 8,
-    ROLE_FIXED = 5 * 8,
-    ROLE_INSULATOR = 6 * 8,
-    ROLE_COUNT = 7
-};
+enum { ROLE_UNIT = 8, ROLE_FIXED = 5 * 8, ROLE_INSULATOR = 6 * 8, ROLE_COUNT = 7 };
 
 /* Whether heat_division.cl's way of dividing is exact. A subnormal mean can be a tie
  * only if its total is an even whole number. Totals are below 16, and a power of two is safe. */
