@@ -1,5 +1,6 @@
 #include "stages.h"
 
+#include "open_handle.h"
 #include "results.h"
 
 static classay_status measure(const run_setup *setup, const char *variant, const trial *plan,
@@ -8,16 +9,12 @@ static classay_status measure(const run_setup *setup, const char *variant, const
     classay_equihash_puzzle puzzle = plan->work.equihash.puzzle;
     g_autofree uint8_t *zeros = g_malloc0(puzzle.input_size);
     puzzle.input = zeros;
-    cl_command_queue queue = NULL;
-    classay_handle *handle = NULL;
-    classay_status status = classay_create_queue(setup->device, 0, &queue, NULL);
-    if (status == CLASSAY_OK)
-        status = classay_create(queue, variant, &handle, NULL);
+    classay_handle *handle;
+    classay_status status = open_handle(setup->device, variant, &handle, NULL);
     if (status == CLASSAY_OK)
         status =
             classay_equihash_measure(handle, &puzzle, plan->work.equihash.nonces, profile, NULL);
     classay_destroy(handle);
-    classay_release_queue(queue);
     return status;
 }
 

@@ -14,12 +14,11 @@ int bench_command(char **arguments)
 {
     const run_kind kind = {
         .name = "classay bench",
-        .summary =
-            "Times a subject, and judges what it produced. On a GPU the default level is large.",
+        .summary = "Times a subject beside its peers, and judges what each produced.\nOn a GPU the "
+                   "default level is large.",
         .list = bench_workloads,
-        .exercise = measure_calls,
+        .is_benchmark = true,
         .annotate = add_breakdown,
-        .is_large_on_gpus = true,
     };
     return run_command(&kind, arguments);
 }

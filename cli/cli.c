@@ -185,18 +185,6 @@ classay_status choose_device(const char *choice, chosen_device *chosen, classay_
     return status;
 }
 
-classay_status open_handle(const classay_device *device, const char *variant,
-                           classay_handle **handle, classay_error *error)
-{
-    *handle = NULL;
-    cl_command_queue queue;
-    classay_status status = classay_create_queue(device, 0, &queue, error);
-    if (status == CLASSAY_OK)
-        status = classay_create(queue, variant, handle, error);
-    classay_release_queue(queue);
-    return status;
-}
-
 classay_status open_device(const char *choice, classay_handle **handle, classay_error *error)
 {
     *handle = NULL;

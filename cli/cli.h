@@ -2,6 +2,8 @@
 #ifndef CLASSAY_CLI_H
 #define CLASSAY_CLI_H
 
+#include "open_handle.h"
+
 #include <classay/classay.h>
 
 #include <glib.h>
@@ -74,9 +76,6 @@ typedef struct {
 } chosen_device;
 
 classay_status choose_device(const char *choice, chosen_device *chosen, classay_error *error);
-
-classay_status open_handle(const classay_device *device, const char *variant,
-                           classay_handle **handle, classay_error *error);
 
 /* Gives a NULL handle for the oracles. */
 classay_status open_device(const char *choice, classay_handle **handle, classay_error *error);

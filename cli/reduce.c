@@ -28,7 +28,8 @@ static classay_status read_inputs(char **paths, npy_array in[2], classay_error *
 static classay_status compute(const char *device, classay_reduce_op op, const npy_array in[2],
                               npy_array out[2], classay_error *error)
 {
-    const classay_reduce_problem problem = {in[KEYS].type, in[VALUES].type, op, in[KEYS].count};
+    const classay_reduce_problem problem = {in[KEYS].type, in[VALUES].type, op, in[KEYS].count,
+                                            NULL};
     for (size_t i = 0; i < 2; i++) {
         out[i].type = in[i].type;
         out[i].elements = g_try_malloc_n(problem.n + 1, classay_type_size(in[i].type));

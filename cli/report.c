@@ -62,6 +62,8 @@ int report_command(char **arguments)
         json_auto_t *results = NULL;
         classay_status status = combine(paths, &results, &error);
         if (status == CLASSAY_OK)
+            add_crossovers(results);
+        if (status == CLASSAY_OK)
             status = reports_open(&wanted, (const char *const *)paths, results, &error);
         exit_status =
             status == CLASSAY_OK ? show(&wanted, results) : exit_status_of(status, &error);

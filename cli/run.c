@@ -2,6 +2,7 @@
 
 #include "catalogue.h"
 #include "interruption.h"
+#include "measure.h"
 #include "report/report.h"
 #include "reports.h"
 
@@ -13,7 +14,8 @@ typedef struct {
     char *level, *seed, *shard, *baseline, *plugin, *program, *vectors, *variant, *device,
         *time_scale, *export_folder;
     uint64_t shard_index, shards;
-    gboolean only_lists, is_verbose, fails_fast, expects_silence, skips_shrinking, skips_breakdown;
+    gboolean only_lists, is_verbose, fails_fast, expects_silence, skips_shrinking, skips_breakdown,
+        skips_peers;
     reports wanted;
     size_t shown; /* cases */
 } run_options;
@@ -91,8 +93,12 @@ static int run_selected(const run_kind *kind, run_options *options, run_setup se
 
     g_autofree char *tools = find_tools();
     setup.tools = tools;
+    g_autoptr(benchmark) timer = NULL;
+    if (status == CLASSAY_OK && kind->is_benchmark)
+        timer = benchmark_begin(&setup, !options->skips_peers);
     const check_plan plan = {
         .run = setup,
+        .limits = timer ? benchmark_limits(timer) : NULL,
         .ids = ids,
         .known = known,
         .shard = options->shard,
@@ -109,6 +115,8 @@ static int run_selected(const run_kind *kind, run_options *options, run_setup se
     json_auto_t *results = NULL;
     if (status == CLASSAY_OK)
         status = check_cases(&plan, &results, &error);
+    if (results)
+        add_crossovers(results);
     const bool is_written = !results || reports_finish(&options->wanted, results);
     if (status != CLASSAY_OK)
         return exit_status_of(status, &error);
@@ -127,7 +135,6 @@ static int select_and_run(const run_kind *kind, run_options *options, char **glo
                        .time_scale = 1,
                        .expects_silence = options->expects_silence,
                        .vectors = &vectors,
-                       .exercise = kind->exercise,
                        .interrupted = &interrupted};
     if (!parse_values(options, &wanted, &setup))
         return EXIT_NOT_RUN;
@@ -141,7 +148,7 @@ static int select_and_run(const run_kind *kind, run_options *options, char **glo
     setup.device_index = chosen.index;
     wanted.with_variants =
         !chosen.is_oracle && !options->plugin && !options->program && !options->variant;
-    if (kind->is_large_on_gpus && !options->level && chosen.device.type & CL_DEVICE_TYPE_GPU)
+    if (kind->is_benchmark && !options->level && chosen.device.type & CL_DEVICE_TYPE_GPU)
         wanted.level = LARGE;
 
     g_autoptr(GPtrArray) ids = NULL;
@@ -160,7 +167,7 @@ static int select_and_run(const run_kind *kind, run_options *options, char **glo
 
 int run_command(const run_kind *kind, char **arguments)
 {
-    run_options given = {.is_verbose = kind->exercise != NULL};
+    run_options given = {.is_verbose = kind->is_benchmark};
     const GOptionEntry options[] = {
         TEXT_OPTION("level", &given.level, "quick (the default), full or large", "LEVEL"),
         TEXT_OPTION("seed", &given.seed, "Where the inputs come from (default: 1)", "N"),
@@ -168,7 +175,7 @@ int run_command(const run_kind *kind, char **arguments)
         TEXT_OPTION("shard", &given.shard, "Run part I of N, counted from 1", "I/N"),
         TEXT_OPTION("baseline", &given.baseline, "Known failures, or earlier results", "FILE"),
         TEXT_OPTION("plugin", &given.plugin,
-                    "The subject: a plug-in, or openblas, clblast or boost-compute", "FILE.so"),
+                    "The subject: a plug-in, or a shipped one such as openblas", "FILE.so"),
         TEXT_OPTION("program", &given.program, "The subject is this step_world program", "COMMAND"),
         TEXT_OPTION("vectors", &given.vectors, "Add the Equihash vectors in this folder", "DIR"),
         TEXT_OPTION("variant", &given.variant, "Settings for the subject, such as shape=gpu",
@@ -183,8 +190,9 @@ int run_command(const run_kind *kind, char **arguments)
                     "Write each failure here as a standalone program", "DIR"),
         REPORT_OPTIONS(&given.wanted),
         /* Without a name, this ends the list. */
-        FLAG_OPTION(kind->annotate ? "no-breakdown" : NULL, &given.skips_breakdown,
+        FLAG_OPTION(kind->is_benchmark ? "no-breakdown" : NULL, &given.skips_breakdown,
                     "Do not fit heat's costs or time Equihash's stages"),
+        FLAG_OPTION("no-peers", &given.skips_peers, "Do not time other libraries alongside"),
         END_OF_OPTIONS};
     g_auto(GStrv) globs = parse_arguments(
         &(usage){kind->name, "[GLOB...]", kind->summary, 0, UINT_MAX, options}, arguments);

@@ -8,9 +8,8 @@
 
 typedef struct {
     const char *name, *summary;
-    const char *list;            /* NULL for the conformance cases */
-    exercise_function *exercise; /* a run that has one shows every case */
-    bool is_large_on_gpus;       /* unless --level says otherwise */
+    const char *list; /* NULL for the conformance cases */
+    bool is_benchmark;
     annotate_function *annotate;
 } run_kind;
 

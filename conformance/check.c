@@ -48,8 +48,10 @@ static json_t *check_case(check_state *state, const char *id)
         classay_set_error(&state->misuse, CLASSAY_BAD_ARGUMENT, "%s: %s", id, result.message);
     if (*plan->run.interrupted || result.is_misuse)
         return NULL;
-    if (result.status != PASS)
-        json_object_del(record, "timing"); /* a wrong result gets no figure */
+    if (result.status != PASS) { /* a wrong result gets no figure */
+        json_object_del(record, "timing");
+        json_object_del(record, "peers");
+    }
 
     const verdict seen = result;
     baseline_apply(expected, &result);
@@ -78,6 +80,8 @@ static json_t *new_results(const runner *cases, const check_plan *plan)
                   "seed", (json_int_t)plan->run.seed);
     set_text_field(results, "subject",
                    plan->run.program ? plan->run.program : runner_subject_name(cases));
+    if (plan->limits)
+        json_object_set(results, "limits", plan->limits);
     json_object_set_new(results, "planned", json_integer(plan->ids->len));
     if (plan->shard) {
         set_text_field(results, "shard", plan->shard);

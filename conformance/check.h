@@ -16,6 +16,7 @@ typedef struct {
     size_t planned_in_all_shards;
     diagnosis_setup diagnosis;
     bool fails_fast;
+    json_t *limits;              /* of the device, for the results; may be NULL */
     annotate_function *annotate; /* may be NULL */
 
     /* Called before each case with its id, and after the last with NULL. */

@@ -21,7 +21,7 @@ typedef enum {
     UNUSED,
     INPUT,
     OUTPUT,
-    ANSWER, /* an output of one element; a timed call ends when it has been read back */
+    ANSWER, /* a result or a count; a timed call ends when it has been read back */
 } array_role;
 
 typedef struct {
@@ -32,9 +32,16 @@ typedef struct {
     uint64_t bytes;         /* with the guard zones */
 } job_array;
 
+/* Where a call's arrays lie. In the read form, its answer is on the host and the rest is not. */
+enum { DEVICE_FORM = 1, HOST_FORM = 2, READ_FORM = 4 };
+
 typedef struct {
     unsigned algorithm;
-    bool prefers_host_form;
+    unsigned preferred_form;
+    unsigned copies; /* of the arrays, which calls take in turn so that caches cannot help */
+    classay_dot_batch batch; /* for dot, if is_batched */
+    bool is_batched;
+    unsigned custom_operator; /* for reduce: an index into custom_operators */
     union {
         classay_dot_problem dot;
         classay_reduce_problem reduce;
@@ -55,11 +62,13 @@ static inline double job_bytes(const job *work)
     return bytes;
 }
 
-enum { DEVICE_FORM = 1, HOST_FORM = 2 };
-
-static inline bool runs_on_device(const job *work, unsigned forms)
+/* The preferred one of a subject's forms, or the nearest that it has. */
+static inline unsigned form_used(const job *work, unsigned forms)
 {
-    return forms == DEVICE_FORM || (forms != HOST_FORM && !work->prefers_host_form);
+    return forms & work->preferred_form ? work->preferred_form
+           : forms & DEVICE_FORM        ? DEVICE_FORM
+           : forms & READ_FORM          ? READ_FORM
+                                        : HOST_FORM;
 }
 
 /* `classay-worker MODULE DEVICE QUEUE VARIANT` talks on this descriptor. It starts with a greeting,
@@ -97,6 +106,7 @@ typedef struct {
         PEEK,  /* the samples, read from the arrays, come before the answer */
     } kind;
     uint64_t calls;
+    unsigned copy; /* the one that is meant, or that the first call takes */
     sample samples[MOST_SAMPLES_SENT];
     job work;
 } request;

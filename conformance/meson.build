@@ -72,15 +72,20 @@ conformance_library = static_library(
   'heat/heat_picture.c',
   'heat/hpce_device.c',
   'heat/world_png.c',
+  'reduce/custom_operators.c',
   'reduce/reduce_explain.c',
   'reduce/reduce_inputs.c',
   'reduce/reduce_judge.c',
   'report/combine.c',
   'report/cost_wording.c',
+  'report/crossover.c',
   'report/html.c',
   'report/junit.c',
+  'report/plot.c',
   'report/report.c',
+  'report/series.c',
   'report/terminal.c',
+  'report/timing_wording.c',
   'report/wording.c',
   'sandbox/bubblewrap.c',
   'sandbox/sandbox.c',
@@ -106,6 +111,7 @@ built = {}
 foreach name, extra : {'classay-worker': [], 'classay-recorder': ['worker/recorder.c']}
   worker = executable(
     name,
+    'reduce/custom_operators.c',
     'worker/arrays.c',
     'worker/calls.c',
     'worker/main.c',
@@ -172,6 +178,32 @@ foreach name, subject : subjects
     install_dir: tools_dir,
   )
   built += {name: module}
+endforeach
+
+# nvcc is called directly, so that a CUDA that Meson does not know yet cannot stop the build.
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: false)
+has_target = get_option('nvcc_arch') != 'native' or find_program('nvidia-smi', required: false).found()
+foreach peer, libraries : {'cublas': ['-lcublas'], 'cub': [], 'thrust': []}
+  if with_peers.disabled() or not nvcc.found() or not has_target
+    break
+  endif
+  command = [nvcc, '-std=c++20', '-shared', '-Xcompiler=-fPIC', '-lOpenCL', libraries]
+  foreach folder : ['conformance', 'opencl', 'ref']
+    command += '-I' + meson.project_source_root() / folder / 'include'
+  endforeach
+  probe = [command, '-x', 'cu', files('peers/on_cuda.h'), '-o', '/dev/null']
+  if run_command(probe, check: false).returncode() == 0
+    built += {
+      peer: custom_target(
+        output: peer + '.so',
+        input: ['peers' / peer + '.cu', ref_library.extract_objects('status.c')],
+        depend_files: ['peers/on_cuda.h', 'peers/cuda_sums.h', 'include/classay/plugin.h'],
+        command: [command, '-O2', '-w', '-arch=' + get_option('nvcc_arch'), '@INPUT@', '-o', '@OUTPUT@'],
+        install: true,
+        install_dir: tools_dir,
+      ),
+    }
+  endif
 endforeach
 
 keeper = executable(

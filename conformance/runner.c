@@ -162,10 +162,15 @@ static bool can_run(const runner *self, const trial *plan, verdict *result)
 {
     const classay_device *device = self->setup.device;
     const unsigned forms = self->worker.hello.forms[plan->work.algorithm];
-    const char *lack = lack_of_memory(plan, device, device && runs_on_device(&plan->work, forms));
+    const char *lack =
+        lack_of_memory(plan, device, device && form_used(&plan->work, forms) != HOST_FORM);
     if (!forms)
         result->is_declined = verdict_set(result, SKIP, "the subject has no %s",
                                           algorithms[plan->work.algorithm].name);
+    else if (plan->needed_claims & ~self->worker.hello.claims)
+        result->is_declined = verdict_set(
+            result, SKIP, "the subject does not claim %s",
+            plan->needed_claims & CLASSAY_COMPLEX_DOT ? "complex dots" : "custom operators");
     else if (self->setup.program && plan->unfit_for_programs)
         verdict_set(result, SKIP, "%s", plan->unfit_for_programs);
     else if (lack)
@@ -190,9 +195,11 @@ static bool fill(runner *self, const char *id, unsigned refill, verdict *result)
     return result->status == PASS;
 }
 
-static bool call_once(worker_process *worker, trial *prepared, json_t *record, verdict *result)
+static bool call_once(worker_process *worker, trial *prepared, json_t *record, void *user,
+                      verdict *result)
 {
     (void)record;
+    (void)user;
     return worker_send(worker, prepared, result) && worker_call(worker, 1, &(double){0}, result) &&
            worker_receive(worker, prepared, result);
 }
@@ -232,7 +239,7 @@ static void run_repeats(runner *self, json_t *record, verdict *result)
     void *first_outputs[MAX_ARRAYS] = {0};
     for (unsigned repeat = 0; repeat < prepared->repeats && result->status == PASS; repeat++) {
         trial_poison_outputs(prepared);
-        if (exercise(&self->worker, prepared, record, result)) {
+        if (exercise(&self->worker, prepared, record, self->setup.exercise_user, result)) {
             trial_judge(prepared, leeway_of(self), result);
             result->is_wrong_output = result->status == FAIL;
             if (result->is_wrong_output && record)

@@ -9,7 +9,7 @@
 
 /* Sends a trial to the worker, has the subject called, and takes the outputs back. It may add to
  * the case's record. */
-typedef bool exercise_function(worker_process *worker, trial *prepared, json_t *record,
+typedef bool exercise_function(worker_process *worker, trial *prepared, json_t *record, void *user,
                                verdict *result);
 
 typedef struct {
@@ -23,6 +23,7 @@ typedef struct {
     bool expects_silence; /* anything that the subject prints fails its case */
     const equihash_vectors *vectors;
     exercise_function *exercise; /* NULL calls it once */
+    void *exercise_user;
     const volatile sig_atomic_t *interrupted;
 
     /* For grading. Each may be left out. */

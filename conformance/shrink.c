@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
-static const char *const size_keys[] = {"nonces", "steps", "n",     "runs", "w",
-                                        "h",      "side",  "input", NULL};
+static const char *const size_keys[] = {"batch", "nonces", "steps", "n",     "runs",
+                                        "w",     "h",      "side",  "input", NULL};
 
 typedef struct {
     runner *cases;

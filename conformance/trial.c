@@ -36,8 +36,10 @@ classay_status trial_plan(trial *self, const char *text, const equihash_vectors 
     algorithms[self->work.algorithm].plan(self, &id, vectors);
 
     place_arrays(&self->work, &id);
-    self->work.prefers_host_form =
-        case_choice(&id, "form", (const char *[]){"device", "host", NULL}, 0);
+    self->work.copies = 1;
+    self->work.preferred_form = (const unsigned[]){
+        DEVICE_FORM, HOST_FORM,
+        READ_FORM}[case_choice(&id, "form", (const char *[]){"device", "host", "read", NULL}, 0)];
     self->out_of_order =
         case_choice(&id, "queue", (const char *[]){"ordered", "unordered", NULL}, 0);
     /* In a first run, compiling can take so long that late inputs are there in time anyway. */

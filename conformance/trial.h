@@ -27,6 +27,14 @@ typedef struct {
     const char *unfit_for_programs; /* why a step_world program cannot be given it, or NULL */
     bool has_no_bound;              /* so only a bit-exact subject can be judged */
 
+    uint32_t needed_claims; /* without which a subject is not given it */
+
+    /* The least that any implementation asks of a device. */
+    struct {
+        double bytes_read, bytes_written, instructions;
+        bool is_one_pass; /* so a cache helps only if the last call left the input there */
+    } demand;
+
     char *arrays[MAX_ARRAYS];   /* with their guard zones; the outputs are the subject's latest */
     void *expected[MAX_ARRAYS]; /* room for what the oracle gives for each output */
 } trial;

@@ -124,6 +124,8 @@ bool worker_send(worker_process *self, const trial *prepared, verdict *result)
 {
     const double deadline = seconds_now() + self->seconds;
     request load = {.kind = LOAD, .work = prepared->work};
+    self->copies = prepared->work.copies;
+    self->latest_copy = 0;
     bool ok = transfer(self, POLLOUT, &load, sizeof load, deadline, result);
     for (size_t i = 0; i < MAX_ARRAYS && ok; i++)
         ok = transfer(self, POLLOUT, prepared->arrays[i], prepared->work.arrays[i].bytes, deadline,
@@ -131,9 +133,21 @@ bool worker_send(worker_process *self, const trial *prepared, verdict *result)
     return ok && take_answer(self, deadline, result);
 }
 
+unsigned worker_copy_after(const worker_process *self, uint64_t calls)
+{
+    return (unsigned)((self->latest_copy + calls) % self->copies);
+}
+
+void worker_suspend(const worker_process *self, bool suspends)
+{
+    if (self->is_running && !self->box)
+        kill(-self->pid, suspends ? SIGSTOP : SIGCONT);
+}
+
 bool worker_call(worker_process *self, uint64_t calls, double *elapsed, verdict *result)
 {
-    request run = {.kind = RUN, .calls = calls};
+    request run = {.kind = RUN, .calls = calls, .copy = worker_copy_after(self, 1)};
+    self->latest_copy = worker_copy_after(self, calls);
     const double start = seconds_now();
     const bool ok = transfer(self, POLLOUT, &run, sizeof run, start + self->seconds, result) &&
                     take_answer(self, start + self->seconds, result);
@@ -177,7 +191,7 @@ static bool compare_input(worker_process *self, const job_array *array, const ch
 bool worker_receive(worker_process *self, trial *prepared, verdict *result)
 {
     const double deadline = seconds_now() + self->seconds;
-    request fetch = {.kind = FETCH};
+    request fetch = {.kind = FETCH, .copy = self->latest_copy};
     verdict changes = {0};
     bool ok = transfer(self, POLLOUT, &fetch, sizeof fetch, deadline, result);
     for (size_t i = 0; i < MAX_ARRAYS && ok; i++) {

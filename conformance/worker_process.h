@@ -16,6 +16,7 @@ typedef struct {
     greeting hello;
     double seconds; /* the limit of each step */
     double longest_call;
+    unsigned copies, latest_copy; /* of the arrays that it holds, and the one last called on */
     const volatile sig_atomic_t *interrupted;
 } worker_process;
 
@@ -24,6 +25,12 @@ bool worker_send(worker_process *self, const trial *prepared, verdict *result);
 
 /* `elapsed` is by this process's clock, which the subject cannot touch. */
 bool worker_call(worker_process *self, uint64_t calls, double *elapsed, verdict *result);
+
+/* The copy that the last of so many further calls will take. */
+unsigned worker_copy_after(const worker_process *self, uint64_t calls);
+
+/* Keeps a worker's idle threads from spinning while another is timed. */
+void worker_suspend(const worker_process *self, bool suspends);
 
 /* Sends a POKE or a PEEK. The samples that a PEEK brings replace those of the request. */
 bool worker_exchange_samples(worker_process *self, request *order, verdict *result);

@@ -62,7 +62,7 @@ static void wait_for_callers_events(classay_call *call)
 classay_call classay_call_begin(classay_handle *handle, const classay_events *events,
                                 classay_error *error)
 {
-    classay_call call = {handle, events, error, CLASSAY_OK};
+    classay_call call = {.handle = handle, .events = events, .error = error};
     if (events && events->wait_count > 0) {
         if (events->wait_list)
             wait_for_callers_events(&call);
@@ -80,6 +80,10 @@ classay_status classay_call_end(classay_call *call)
                                                         after.wait_list, call->events->done);
         classay_call_check(call, code, "making the event");
     }
+    if (!classay_call_ok(call)) /* the kernel that clears them may not have been launched */
+        classay_drop_scratch(call->handle, COUNTERS_SLOT);
+    if (!classay_call_ok(call) && call->lent_end != 0) /* a kernel may still be reading it */
+        clFinish(call->handle->queue);
     return call->status;
 }
 
@@ -95,7 +99,9 @@ classay_call classay_call_begin_aside(classay_call *call)
             clReleaseCommandQueue(queue);
         }
     }
-    return (classay_call){handle->aside ? handle->aside : handle, NULL, call->error, call->status};
+    return (classay_call){.handle = handle->aside ? handle->aside : handle,
+                          .error = call->error,
+                          .status = call->status};
 }
 
 void classay_call_end_aside(classay_call *call, classay_call *aside)
@@ -164,6 +170,24 @@ void classay_call_read(classay_call *call, cl_mem memory, size_t bytes, void *to
     const cl_int code = clEnqueueReadBuffer(call->handle->queue, memory, CL_TRUE, 0, bytes, to,
                                             LINK_ARGS(call->handle, made));
     enqueued(call, code, &made, "reading from the device");
+}
+
+void classay_call_read_mapped(classay_call *call, cl_mem memory, size_t bytes, void *to)
+{
+    if (!classay_call_ok(call) || bytes == 0)
+        return;
+    cl_int code;
+    link made = next_link(call->handle);
+    void *mapped = clEnqueueMapBuffer(call->handle->queue, memory, CL_TRUE, CL_MAP_READ, 0, bytes,
+                                      LINK_ARGS(call->handle, made), &code);
+    enqueued(call, code, &made, "mapping a buffer");
+    if (!classay_call_ok(call))
+        return;
+    memcpy(to, mapped, bytes);
+    made = next_link(call->handle);
+    code =
+        clEnqueueUnmapMemObject(call->handle->queue, memory, mapped, LINK_ARGS(call->handle, made));
+    enqueued(call, code, &made, "unmapping a buffer");
 }
 
 double classay_call_finish(classay_call *call)

@@ -9,7 +9,9 @@
 
 #include <stdint.h>
 
-enum { SCRATCH_SLOTS = 28 };
+/* The slots before these are for each algorithm to use as it likes. */
+enum { COUNTERS_SLOT = 28, ANSWER_SLOT, FIRST_LENT_SLOT };
+enum { LENT_ARRAYS = 4, SCRATCH_SLOTS = FIRST_LENT_SLOT + LENT_ARRAYS };
 
 typedef struct classay_program classay_program;
 
@@ -23,6 +25,7 @@ struct classay_handle {
         cl_mem memory;
         uint64_t bytes;
     } scratch[SCRATCH_SLOTS];
+    cl_mem host_answer;    /* or NULL */
     classay_handle *aside; /* with a queue of its own, once a call has needed one */
     bool out_of_order;
     cl_event last; /* on an out-of-order queue, what the next command waits for */
@@ -33,6 +36,7 @@ typedef struct {
     const classay_events *events;
     classay_error *error;
     classay_status status;
+    uintptr_t lent_start, lent_end; /* host memory that a buffer stands for, if any */
 } classay_call;
 
 static inline uint64_t divide_up(uint64_t a, uint64_t b)
@@ -114,6 +118,9 @@ double classay_call_finish(classay_call *call);
 void classay_call_write(classay_call *call, cl_mem memory, size_t bytes, const void *from);
 void classay_call_read(classay_call *call, cl_mem memory, size_t bytes, void *to);
 
+/* The same as a read, but cheaper if the buffer lies in the host's memory. */
+void classay_call_read_mapped(classay_call *call, cl_mem memory, size_t bytes, void *to);
+
 /* memory.c: checking the caller's buffers and making our own. */
 
 typedef struct {
@@ -130,18 +137,35 @@ void classay_call_check_operands(classay_call *call, const classay_operand *oper
 /* A buffer that the handle keeps and grows. Its contents are left over from earlier calls. */
 cl_mem classay_call_scratch(classay_call *call, size_t slot, uint64_t bytes);
 
+/* Scratch words that are all zero, and that the call's kernels must leave so. */
+cl_mem classay_call_counters(classay_call *call, uint64_t count);
+
+/* Scratch memory for a result that the host is waiting for, and the way to bring it there. */
+cl_mem classay_call_answer(classay_call *call, uint64_t bytes);
+void classay_call_read_answer(classay_call *call, cl_mem answer, size_t bytes, void *to);
+
+void classay_drop_scratch(classay_handle *handle, size_t slot);
+
 /* A new buffer for a host-pointer form, filled from `contents` unless that is NULL. */
 classay_buffer classay_call_stage(classay_call *call, const void *contents, uint64_t count,
                                   size_t element_size);
+
+/* The same for an array that the call reads or writes once, where a copy or an allocation would
+ * cost more than the work. `which` is below LENT_ARRAYS. A CPU reads `contents` where they are. */
+classay_buffer classay_call_lend(classay_call *call, size_t which, const void *contents,
+                                 uint64_t count, size_t element_size);
 void classay_unstage(classay_buffer buffer);
 
 /* program.c: building kernels. */
 
 /* Builds primitives.cl and then the sources, a list that ends in NULL and outlives the handle.
  * The handle remembers each build. */
-__attribute__((format(printf, 4, 5))) classay_program *
-classay_call_program(classay_call *call, const char *const *sources, unsigned group_size,
-                     const char *options_format, ...);
+#define classay_call_program(call, ...) classay_call_prefaced_program(call, NULL, __VA_ARGS__)
+
+/* The same, with the caller's own text before the sources. */
+__attribute__((format(printf, 5, 6))) classay_program *
+classay_call_prefaced_program(classay_call *call, const char *preface, const char *const *sources,
+                              unsigned group_size, const char *options_format, ...);
 cl_kernel classay_call_kernel(classay_call *call, classay_program *program, const char *name);
 unsigned classay_program_group_size(const classay_program *program);
 void classay_programs_free(classay_program *programs);

@@ -52,8 +52,9 @@ void classay_destroy(classay_handle *handle)
     classay_destroy(handle->aside);
     classay_programs_free(handle->programs);
     for (size_t i = 0; i < SCRATCH_SLOTS; i++)
-        if (handle->scratch[i].memory)
-            clReleaseMemObject(handle->scratch[i].memory);
+        classay_drop_scratch(handle, i);
+    if (handle->host_answer)
+        clReleaseMemObject(handle->host_answer);
     if (handle->last)
         clReleaseEvent(handle->last);
     classay_release_queue(handle->queue);

@@ -54,16 +54,65 @@ static cl_mem allocate(classay_call *call, uint64_t count, size_t element_size)
     return memory;
 }
 
+void classay_drop_scratch(classay_handle *handle, size_t slot)
+{
+    if (handle->scratch[slot].memory) /* OpenCL keeps it until queued commands are done */
+        clReleaseMemObject(handle->scratch[slot].memory);
+    handle->scratch[slot].memory = NULL;
+    handle->scratch[slot].bytes = 0;
+}
+
 cl_mem classay_call_scratch(classay_call *call, size_t slot, uint64_t bytes)
 {
     cl_mem *memory = &call->handle->scratch[slot].memory;
     if (classay_call_ok(call) && (!*memory || call->handle->scratch[slot].bytes < bytes)) {
-        if (*memory)
-            clReleaseMemObject(*memory); /* OpenCL keeps it until queued commands are done */
+        classay_drop_scratch(call->handle, slot);
         *memory = allocate(call, bytes, 1);
         call->handle->scratch[slot].bytes = bytes;
     }
     return *memory;
+}
+
+cl_mem classay_call_counters(classay_call *call, uint64_t count)
+{
+    const uint64_t bytes = count * sizeof(cl_uint);
+    const bool is_new = call->handle->scratch[COUNTERS_SLOT].bytes < bytes;
+    cl_mem counters = classay_call_scratch(call, COUNTERS_SLOT, bytes);
+    if (is_new)
+        classay_call_zero(call, counters, bytes);
+    return counters;
+}
+
+/* cl_nv_create_buffer can put a buffer in the host's memory. A kernel then writes its answer across
+ * the bus, and mapping it needs no copy. */
+typedef cl_mem CL_API_CALL create_buffer_nv(cl_context, cl_mem_flags, cl_bitfield, size_t, void *,
+                                            cl_int *);
+enum { LOCATION_HOST_NV = 1, HOST_ANSWER_BYTES = 1 << 14 };
+
+cl_mem classay_call_answer(classay_call *call, uint64_t bytes)
+{
+    classay_handle *handle = call->handle;
+    if (handle->tuning.has_ptx && !handle->host_answer && classay_call_ok(call)) {
+        const union {
+            void *address;
+            create_buffer_nv *function;
+        } create = {
+            clGetExtensionFunctionAddressForPlatform(handle->device.platform, "clCreateBufferNV")};
+        if (create.address)
+            handle->host_answer = create.function(handle->context, CL_MEM_READ_WRITE,
+                                                  LOCATION_HOST_NV, HOST_ANSWER_BYTES, NULL, NULL);
+    }
+    return handle->host_answer && bytes <= HOST_ANSWER_BYTES
+               ? handle->host_answer
+               : classay_call_scratch(call, ANSWER_SLOT, bytes);
+}
+
+void classay_call_read_answer(classay_call *call, cl_mem answer, size_t bytes, void *to)
+{
+    if (answer == call->handle->host_answer)
+        classay_call_read_mapped(call, answer, bytes, to);
+    else
+        classay_call_read(call, answer, bytes, to);
 }
 
 classay_buffer classay_call_stage(classay_call *call, const void *contents, uint64_t count,
@@ -73,6 +122,44 @@ classay_buffer classay_call_stage(classay_call *call, const void *contents, uint
     if (contents)
         classay_call_write(call, memory, count * element_size, contents);
     return (classay_buffer){memory, 0};
+}
+
+enum { MOST_BYTES_KEPT_LENT = 16 << 20 };
+
+classay_buffer classay_call_lend(classay_call *call, size_t which, const void *contents,
+                                 uint64_t count, size_t element_size)
+{
+    const classay_device *device = &call->handle->device;
+    if (!classay_call_ok(call) || count == 0 || count > device->max_buffer_bytes / element_size)
+        return classay_call_stage(call, contents, count, element_size);
+
+    /* OpenCL does not allow two buffers on the same host memory. */
+    const size_t bytes = count * element_size;
+    const union {
+        const void *given;
+        void *unqualified;
+        uintptr_t address;
+    } host = {contents};
+    const bool overlaps = host.address < call->lent_end && call->lent_start < host.address + bytes;
+    if (contents && device->type & CL_DEVICE_TYPE_CPU && !overlaps) {
+        cl_int code;
+        cl_mem memory =
+            clCreateBuffer(call->handle->context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, bytes,
+                           host.unqualified, &code);
+        classay_call_check(call, code, "making a buffer of the host's memory");
+        call->lent_start = call->lent_end ? smaller(call->lent_start, host.address) : host.address;
+        call->lent_end = larger(call->lent_end, host.address + bytes);
+        return (classay_buffer){memory, 0};
+    }
+    if (bytes > MOST_BYTES_KEPT_LENT)
+        return classay_call_stage(call, contents, count, element_size);
+
+    cl_mem kept = classay_call_scratch(call, FIRST_LENT_SLOT + which, bytes);
+    if (kept)
+        clRetainMemObject(kept);
+    if (contents)
+        classay_call_write(call, kept, bytes, contents);
+    return (classay_buffer){kept, 0};
 }
 
 void classay_unstage(classay_buffer buffer)

@@ -22,6 +22,8 @@ kernels = embed.process(
   'heat/heat_tiles.cl',
   'reduce/reduce.cl',
   'reduce/reduce_pieces.cl',
+  'reduce/reduce_places.cl',
+  'reduce/reduce_stitch.cl',
   'reduce/reduce_tile_cpu.cl',
   'reduce/reduce_tile_gpu.cl',
 )

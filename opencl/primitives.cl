@@ -3,6 +3,8 @@
 #ifndef GROUP_SIZE
 #define GROUP_SIZE 64
 #define CPU_SHAPE 0
+#define HAS_PTX 0          /* NVIDIA's driver takes its own assembly language inline */
+#define HAS_DEVICE_FENCE 0 /* memory can be ordered between work-groups */
 #endif
 
 #ifdef cl_khr_fp64
@@ -80,6 +82,73 @@ INLINE uint board_swap(BOARD uint *place, uint value)
     return old;
 #endif
 }
+
+/* Reads a word that another work-group may be writing with an atomic. */
+INLINE uint peek(volatile global uint *word)
+{
+#if HAS_PTX
+    return *word;
+#else
+    return atomic_or(word, 0);
+#endif
+}
+
+/* The same as atomic_inc, for one work-item of a group. NVIDIA's compiler would share that among a
+ * team, and wait for its result at once. */
+INLINE uint take_ticket(volatile global uint *counter)
+{
+#if HAS_PTX
+    uint ticket;
+    __asm__ volatile("atom.global.inc.u32 %0, [%1], 0xfffffffe;" : "=r"(ticket) : "l"(counter));
+    return ticket;
+#else
+    return atomic_inc(counter);
+#endif
+}
+
+#if HAS_DEVICE_FENCE
+/* OpenCL C 1.2 has none: its mem_fence need order nothing beyond the work-group. */
+INLINE void device_fence(void)
+{
+#if HAS_PTX
+    __asm__ volatile("membar.gl;" ::: "memory");
+#else
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+#endif
+}
+
+/* True in the last of `groups` to get here, which then sees all that the others wrote. That saves
+ * the launch of a finishing kernel. The counter starts and ends at zero. */
+INLINE bool arrives_last(volatile global uint *arrivals, uint groups, local uint *is_last)
+{
+#if GROUP_SIZE > 1
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+    if (item_id() == 0) {
+        device_fence();
+        *is_last = atomic_inc(arrivals) == groups - 1;
+        if (*is_last) {
+            *arrivals = 0;
+            device_fence();
+        }
+    }
+    group_barrier();
+    return *is_last;
+}
+#endif
+
+#if HAS_PTX && GROUP_SIZE >= 32
+#define HAS_SHUFFLE 1
+
+/* The word of the work-item `reach` places before this one, in the same team of 32. */
+INLINE uint shuffle_up(uint word, uint reach)
+{
+    __asm__ volatile("shfl.sync.up.b32 %0, %0, %1, 0, 0xffffffff;" : "+r"(word) : "r"(reach));
+    return word;
+}
+#else
+#define HAS_SHUFFLE 0
+#endif
 
 /* A GPU moves a vector in one instruction only through an aligned pointer to the vector type.
  * A CPU can at any address, through a packed struct; PoCL's vload would take it apart. */

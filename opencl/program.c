@@ -12,6 +12,7 @@ enum { MAX_SOURCES = 8, MAX_KERNELS = 16, MAX_OPTIONS = 512 };
 struct classay_program {
     classay_program *next;
     const char *const *sources;
+    char *preface; /* or NULL */
     unsigned group_size;
     char options[MAX_OPTIONS];
     cl_program program;
@@ -36,10 +37,15 @@ static void report_build_log(classay_call *call, cl_program program)
 static void build(classay_call *call, classay_program *entry)
 {
     const classay_handle *handle = call->handle;
-    const char *texts[MAX_SOURCES + 1] = {primitives_cl};
+    const char *texts[MAX_SOURCES + 4] = {primitives_cl};
     cl_uint count = 1;
-    for (; count <= MAX_SOURCES && entry->sources[count - 1]; count++)
-        texts[count] = entry->sources[count - 1];
+    if (entry->preface) {
+        texts[count++] = "\n#line 1 \"your source\"\n";
+        texts[count++] = entry->preface;
+        texts[count++] = "\n\n#line 1 \"classay\"\n";
+    }
+    for (size_t i = 0; i < MAX_SOURCES && entry->sources[i]; i++)
+        texts[count++] = entry->sources[i];
     cl_int code;
     entry->program = clCreateProgramWithSource(handle->context, count, texts, NULL, &code);
     classay_call_check(call, code, "creating a program");
@@ -48,17 +54,26 @@ static void build(classay_call *call, classay_program *entry)
 
     /* Without -w some compilers print a count of harmless warnings to the caller's stderr. */
     char options[2 * MAX_OPTIONS];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w%s -DCPU_SHAPE=%d -DGROUP_SIZE=%u %s",
-             handle->tuning.optimise ? "" : " -cl-opt-disable -DUNOPTIMISED",
-             handle->tuning.cpu_shape, entry->group_size, entry->options);
+    snprintf(
+        options, sizeof options,
+        "-cl-std=CL1.2 -w%s -DCPU_SHAPE=%d -DHAS_PTX=%d -DHAS_DEVICE_FENCE=%d -DGROUP_SIZE=%u %s",
+        handle->tuning.optimise ? "" : " -cl-opt-disable -DUNOPTIMISED", handle->tuning.cpu_shape,
+        handle->tuning.has_ptx, handle->tuning.has_device_fence, entry->group_size, entry->options);
     code = clBuildProgram(entry->program, 1, &handle->device.id, options, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE)
         report_build_log(call, entry->program);
     classay_call_check(call, code, "building a program");
 }
 
-classay_program *classay_call_program(classay_call *call, const char *const *sources,
-                                      unsigned group_size, const char *options_format, ...)
+static bool has_preface(const classay_program *entry, const char *preface)
+{
+    return entry->preface && preface ? strcmp(entry->preface, preface) == 0
+                                     : entry->preface == preface;
+}
+
+classay_program *classay_call_prefaced_program(classay_call *call, const char *preface,
+                                               const char *const *sources, unsigned group_size,
+                                               const char *options_format, ...)
 {
     if (!classay_call_ok(call))
         return NULL;
@@ -71,15 +86,18 @@ classay_program *classay_call_program(classay_call *call, const char *const *sou
     classay_program *entry = call->handle->programs;
     for (; entry; entry = entry->next)
         if (entry->sources == sources && entry->group_size == group_size &&
-            strcmp(entry->options, options) == 0)
+            strcmp(entry->options, options) == 0 && has_preface(entry, preface))
             return entry;
 
-    entry = calloc(1, sizeof *entry);
+    const size_t preface_bytes = preface ? strlen(preface) + 1 : 0;
+    entry = calloc(1, sizeof *entry + preface_bytes);
     if (!entry) {
         CALL_FAIL(call, CLASSAY_OUT_OF_MEMORY, "no memory for a program");
         return NULL;
     }
     entry->sources = sources;
+    if (preface)
+        entry->preface = memcpy(entry + 1, preface, preface_bytes);
     entry->group_size = group_size;
     memcpy(entry->options, options, sizeof options);
     build(call, entry);

@@ -17,11 +17,13 @@ typedef struct {
 
 static const setting settings[] = {
     {"optimise", FIELD(optimise), ANY_NUMBER, 0, 1, 1, 1},
+    {"fast-paths", FIELD(fast_paths), ANY_NUMBER, 0, 1, 1, 1},
     {"dot.group", FIELD(dot_group), GROUP_SIZE, 1, 1024, 256, 1},
-    {"dot.spans", FIELD(dot_spans), ANY_NUMBER, 1, 1024, 4, 4},
-    {"reduce.group", FIELD(reduce_group), GROUP_SIZE, 1, 1024, 128, 1},
-    {"reduce.items", FIELD(reduce_items), ANY_NUMBER, 1, 1024, 15, 1024},
-    {"reduce.spans", FIELD(reduce_spans), ANY_NUMBER, 1, 1024, 14, 4},
+    {"dot.spans", FIELD(dot_spans), ANY_NUMBER, 1, 1024, 32, 4},
+    {"reduce.group", FIELD(reduce_group), GROUP_SIZE, 1, 1024, 256, 1},
+    {"reduce.items", FIELD(reduce_items), ANY_NUMBER, 1, 1 << 16, 13, 1 << 14},
+    {"reduce.spans", FIELD(reduce_spans), ANY_NUMBER, 1, 1024, 6, 1},
+    {"reduce.patience", FIELD(reduce_patience), ANY_NUMBER, 0, 1 << 20, 1 << 14, 4096},
     {"heat.form", FIELD(heat_form), HEAT_FORM, 0, 0, HEAT_BEST, HEAT_BEST},
     {"heat.group", FIELD(heat_group), GROUP_SIZE, 1, 1024, 256, 1},
     {"heat.width", FIELD(heat_width), POWER_OF_TWO, 32, 1024, CHOSEN_BY_SIZE, 256},
@@ -127,6 +129,10 @@ classay_status classay_tune(const classay_device *device, const char *variant,
         while (*value > 1 && *value > device->max_group_size)
             *value /= 2;
     }
+    const bool is_pocl_on_cpu = strcmp(device->platform_name, "Portable Computing Language") == 0 &&
+                                device->type & CL_DEVICE_TYPE_CPU;
+    tuning->has_ptx = tuning->fast_paths && strcmp(device->platform_name, "NVIDIA CUDA") == 0;
+    tuning->has_device_fence = tuning->has_ptx || (tuning->fast_paths && is_pocl_on_cpu);
     if (tuning->heat_avoids_subnormals == CHOSEN_BY_VENDOR)
         tuning->heat_avoids_subnormals = strstr(device->name, "Intel") != NULL;
     if (tuning->cpu_shape && tuning->heat_form == HEAT_STRIPS)

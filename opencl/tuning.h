@@ -13,9 +13,10 @@ typedef struct {
     /* The GPU shape has many work-items on interleaved elements. The CPU shape has groups of one
      * work-item, each on a contiguous range with explicit vectors and no barrier. */
     bool cpu_shape;
-    unsigned optimise;
+    unsigned optimise, fast_paths;
+    bool has_ptx, has_device_fence; /* the fast paths that this driver has */
     unsigned dot_group, dot_spans;
-    unsigned reduce_group, reduce_items, reduce_spans;
+    unsigned reduce_group, reduce_items, reduce_spans, reduce_patience;
     unsigned heat_form, heat_group, heat_width, heat_rows, heat_strip_rows, heat_depth, heat_burst,
         heat_avoids_subnormals;
     unsigned equihash_group, equihash_match_bits, equihash_batch, equihash_hashers, equihash_pieces,

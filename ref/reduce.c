@@ -68,7 +68,13 @@ uint64_t classay_ref_reduce(const classay_reduce_problem *problem, const void *k
         end = classay_ref_reduce_run_end(problem, keys, start);
         copy_element(problem->key_type, out_keys, run, keys, start);
 
-        if (problem->op != CLASSAY_SUM) {
+        if (problem->op == CLASSAY_CUSTOM) {
+            const size_t size = classay_type_size(type);
+            copy_element(type, out_values, run, values, start);
+            for (size_t i = start + 1; i < end; i++)
+                problem->custom->combine(type, (char *)out_values + run * size,
+                                         (const char *)values + i * size);
+        } else if (problem->op != CLASSAY_SUM) {
             copy_element(type, out_values, run, values, pick(problem, values, start, end));
         } else if (classay_type_is_real(type)) {
             for (size_t i = start; i < end; i++)

@@ -53,6 +53,14 @@ void equihash_plan(trial *self, case_id *id, const equihash_vectors *vectors)
     self->operations = (double)nonces * (10 * leaves + 20000) * puzzle->params.k;
     self->amount = (double)nonces;
     self->oracle_bytes = 20 * leaves * (puzzle->params.k + 1);
+
+    /* Each table is written and read once. A row has the bits still to match, and a parent's name.
+     */
+    for (unsigned table = 0; table < puzzle->params.k; table++) {
+        const double bits = puzzle->params.n - table * classay_equihash_digit_bits(&puzzle->params);
+        self->demand.bytes_read += (double)nonces * leaves * (bits / 8 + sizeof(uint32_t));
+    }
+    self->demand.bytes_written = self->demand.bytes_read;
 }
 
 void equihash_fill(trial *self, random_source *source)

@@ -98,7 +98,8 @@ static classay_status record(runner *cases, const run_setup *setup, const char *
     const verdict result = runner_record(cases, id, folder, &failed);
     if (!is_failure(result.status))
         return REFUSE("it did not fail while it was being recorded");
-    if (failed->out_of_order || result.found.needs_the_suite)
+    if (failed->out_of_order || failed->work.preferred_form == READ_FORM ||
+        result.found.needs_the_suite)
         return REFUSE("this kind of failure cannot be shown by replaying calls");
 
     g_autofree char *path = g_build_filename(folder, RECORDED_CALLS, NULL);

@@ -9,7 +9,8 @@ static bool is_trivial(const trial *filled)
         const job_array *array = &filled->work.arrays[i];
         const job_array *before = array - 1;
         const size_t bytes = array->count * array->element_size;
-        if (array->role == ANSWER && memcmp(filled->expected[i], &(uint64_t){0}, bytes) == 0)
+        if (array->role == ANSWER &&
+            memcmp(filled->expected[i], &(uint64_t){0}, MIN(bytes, sizeof(uint64_t))) == 0)
             return true;
         if (array->role == OUTPUT && before->role == INPUT &&
             before->count * before->element_size == bytes &&

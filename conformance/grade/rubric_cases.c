@@ -21,8 +21,8 @@ static double count_choices(const char *pattern)
     return count;
 }
 
-static const char *why_unfit(const char *id, const rubric_options *options, bool is_for_programs,
-                             const rubric_group *group)
+static const char *why_unfit(const char *id, bool is_from_glob, const rubric_options *options,
+                             bool is_for_programs, const rubric_group *group)
 {
     trial plan;
     trial_plan(&plan, id, options->vectors, NULL);
@@ -30,6 +30,9 @@ static const char *why_unfit(const char *id, const rubric_options *options, bool
         return "it is a case of another task";
     if (strchr(id, '@'))
         return "a case in a rubric has no @variant";
+    if (is_from_glob &&
+        (plan.needed_claims || plan.work.is_batched || plan.work.preferred_form == READ_FORM))
+        return "it is about an optional part of a plug-in, which a rubric must name";
     if (plan.has_no_bound)
         return "no error bound holds there, so only bit-exact work could be judged";
     if (is_for_programs && plan.unfit_for_programs)
@@ -56,7 +59,7 @@ static void add_matches(section *from, unsigned line, const char *glob,
 
     size_t fit = 0;
     for (size_t i = 0; i < ids->len; i++) {
-        const char *unfit = why_unfit(ids->pdata[i], options, is_for_programs, group);
+        const char *unfit = why_unfit(ids->pdata[i], is_glob, options, is_for_programs, group);
         if (unfit && !is_glob)
             settings_refuse(from->file, line, "%s: %s", glob, unfit);
         fit += !unfit;

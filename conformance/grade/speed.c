@@ -1,9 +1,9 @@
 #include "speed.h"
 
+#include "quartiles.h"
 #include "stopwatch.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* A program's start-up is left out up to this many times the variant's own. Without a cap, one that
  * dawdles in short runs would seem to take no time at all for its steps. */
@@ -25,11 +25,6 @@ verdict try_reference(const assignment *task, const rubric_group *group, const c
     return runner_attempt(reference, variant_id, NULL);
 }
 
-static int compare_reals(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 typedef struct {
     runner *cases;
     const char *id;
@@ -39,8 +34,7 @@ typedef struct {
 
 static double median_seconds(contestant *timed)
 {
-    qsort(timed->seconds + 1, TIMED_CALLS, sizeof *timed->seconds, compare_reals);
-    return timed->seconds[1 + TIMED_CALLS / 2];
+    return sort_for_quartiles(timed->seconds + 1, TIMED_CALLS).median;
 }
 
 /* The factor by which the middle calls differ, once median_seconds has sorted them. */

@@ -44,8 +44,10 @@ static bool send_with_gaps(worker_process *worker, trial *prepared, const reques
     return is_sent;
 }
 
-bool time_one_call(worker_process *worker, trial *prepared, json_t *record, verdict *result)
+bool time_one_call(worker_process *worker, trial *prepared, json_t *record, void *user,
+                   verdict *result)
 {
+    (void)user;
     request late = {.kind = POKE};
     request asked = {.kind = PEEK};
     choose_samples(prepared, &late);

@@ -15,6 +15,8 @@ enum {
 static const char *const world_names[] = {"stock", "warm",    "open",    "random", "wrapped",
                                           "faint", "special", "striped", NULL};
 
+enum { INSTRUCTIONS_AN_UPDATE = 10 }; /* the fewest known to give the oracle's bits */
+
 static bool has_open_sides(unsigned world)
 {
     return world == WRAPPED || world == STRIPED;
@@ -52,6 +54,9 @@ void heat_plan(trial *self, case_id *id, const equihash_vectors *vectors)
     trial_declare(self, HEAT_BEFORE, "before", INPUT, cells, sizeof(float));
     trial_declare(self, HEAT_AFTER, "after", OUTPUT, cells, sizeof(float));
     self->amount = (double)cells * problem->steps * 1e-9;
+    self->demand.bytes_read = 5 * (double)cells;
+    self->demand.bytes_written = 4 * (double)cells;
+    self->demand.instructions = INSTRUCTIONS_AN_UPDATE * (double)cells * problem->steps;
     /* Work comes in tiles, however thin the world is. */
     self->operations = (problem->width + 128.0) * (problem->height + 32.0) * (problem->steps + 4.0);
     self->oracle_bytes = 16 * (double)cells;

@@ -77,9 +77,10 @@ classay_status open_variant(cl_command_queue queue, const char *variant, void **
     return keep_queue(queue, variant, state, error);
 }
 
-classay_status reduce(void *state, const classay_reduce_problem *problem, classay_buffer keys,
-                      classay_buffer values, classay_buffer out_keys, classay_buffer out_values,
-                      classay_buffer count, const classay_events *events, classay_error *error)
+classay_status reduce_read(void *state, const classay_reduce_problem *problem, classay_buffer keys,
+                           classay_buffer values, classay_buffer out_keys,
+                           classay_buffer out_values, uint64_t *count, const classay_events *events,
+                           classay_error *error)
 {
     try {
         compute::command_queue queue(static_cast<cl_command_queue>(state));
@@ -87,11 +88,10 @@ classay_status reduce(void *state, const classay_reduce_problem *problem, classa
             !queue.get_device().supports_extension("cl_khr_fp64"))
             return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "the device has no fp64");
         const operands given = {keys, values, out_keys, out_values};
-        const uint64_t runs = classay_type_size(problem->key_type) == 4
-                                  ? reduce_keyed<uint32_t>(*problem, given, queue)
-                                  : reduce_keyed<uint64_t>(*problem, given, queue);
-        queue.enqueue_write_buffer(compute::buffer(count.memory), count.offset * sizeof runs,
-                                   sizeof runs, &runs);
+        *count = classay_type_size(problem->key_type) == 4
+                     ? reduce_keyed<uint32_t>(*problem, given, queue)
+                     : reduce_keyed<uint64_t>(*problem, given, queue);
+        queue.finish();
         return CLASSAY_OK;
     } catch (const std::exception &failure) {
         return CLASSAY_FAIL(error, CLASSAY_OPENCL_ERROR, "Boost.Compute: %s", failure.what());
@@ -104,5 +104,5 @@ const classay_plugin classay_subject = {
     .version = CLASSAY_PLUGIN_VERSION,
     .name = "Boost.Compute",
     .open = open_variant,
-    .reduce = reduce,
+    .reduce_read = reduce_read,
 };

@@ -1,5 +1,7 @@
 #include "algorithm.h"
+#include "custom_operators.h"
 #include "sum_bound.h"
+#include "text.h"
 
 #include <math.h>
 
@@ -11,6 +13,23 @@ static const char *const pattern_names[] = {"even", "random", "bursts", NULL};
 enum { INTEGERS, MANTISSAS, TINY, SPECIAL, BITS };
 static const char *const data_names[] = {"integers", "mantissas", "tiny", "special", NULL};
 
+static void plan_operator(trial *self, case_id *id, const char *name)
+{
+    classay_reduce_problem *problem = &self->work.reduce;
+    const unsigned custom = index_of_name(name, custom_operator_names);
+    if (!custom_operator_names[custom]) {
+        problem->op = (classay_reduce_op)case_name(id, name, classay_reduce_op_names);
+        return;
+    }
+    problem->op = CLASSAY_CUSTOM;
+    problem->custom = &custom_operators[custom];
+    self->work.custom_operator = custom;
+    self->needed_claims = CLASSAY_CUSTOM_REDUCE;
+    if (custom == AFFINE_OPERATOR && problem->value_type != CLASSAY_U32 &&
+        problem->value_type != CLASSAY_U64)
+        case_id_refuse(id, "affine needs u32 or u64");
+}
+
 void reduce_plan(trial *self, case_id *id, const equihash_vectors *vectors)
 {
     (void)vectors;
@@ -18,7 +37,7 @@ void reduce_plan(trial *self, case_id *id, const equihash_vectors *vectors)
     g_auto(GStrv) flavour = g_strsplit(id->flavour, "-", 2);
     if (g_strv_length(flavour) == 2) {
         problem->value_type = case_name(id, flavour[0], classay_type_names);
-        problem->op = case_name(id, flavour[1], classay_reduce_op_names);
+        plan_operator(self, id, flavour[1]);
     } else {
         case_id_refuse(id, "\"%s\" is not a type and an operator such as i32-sum", id->flavour);
     }
@@ -46,6 +65,8 @@ void reduce_plan(trial *self, case_id *id, const equihash_vectors *vectors)
     trial_declare(self, REDUCE_COUNT, "count", ANSWER, 1, sizeof(uint64_t));
     self->operations = 4 * (double)problem->n;
     self->amount = (double)problem->n * 1e-9;
+    self->demand.bytes_read = (double)problem->n * (double)(key_size + value_size);
+    self->demand.is_one_pass = true;
     self->oracle_bytes = (double)problem->n * (double)(key_size + value_size) /
                          (self->recipe.pattern == BURSTS ? 1 : (double)self->recipe.run_length);
 }

@@ -10,6 +10,9 @@ classay_status reduce_expect(trial *self, classay_error *error)
     *(uint64_t *)self->expected[REDUCE_COUNT] = classay_ref_reduce(
         &self->work.reduce, trial_array(self, REDUCE_KEYS), trial_array(self, REDUCE_VALUES),
         self->expected[REDUCE_OUT_KEYS], self->expected[REDUCE_OUT_VALUES]);
+    self->demand.bytes_written = self->demand.bytes_read *
+                                 (double)*(uint64_t *)self->expected[REDUCE_COUNT] /
+                                 fmax((double)self->work.reduce.n, 1);
     return CLASSAY_OK;
 }
 
@@ -43,7 +46,8 @@ static void judge_run(const trial *self, leeway allowed, size_t run, size_t star
     char where[128];
     g_snprintf(where, sizeof where, "%s[%zu], for items %zu to %zu",
                key_is_right ? "out_values" : "out_keys", run, start, end - 1);
-    const bool is_arithmetic = classay_type_is_real(type) && problem->op != CLASSAY_FIRST;
+    const bool is_arithmetic =
+        classay_type_is_real(type) && problem->op != CLASSAY_FIRST && problem->op != CLASSAY_CUSTOM;
     if (!key_is_right) {
         verdict_mismatch(result, where, problem->key_type, self->expected[REDUCE_OUT_KEYS],
                          trial_array(self, REDUCE_OUT_KEYS), run, 0);

@@ -1,6 +1,11 @@
 #include "combine.h"
 
 #include "report.h"
+#include "series.h"
+
+#include <math.h>
+
+#define LEAST_NOISE 0.05
 
 static json_t *records_by_id(const json_t *results)
 {
@@ -54,6 +59,50 @@ classay_status results_merge(json_t *results, const json_t *more, const char *mo
     return CLASSAY_OK;
 }
 
+/* The distance between the quartiles, as a share of the median. */
+static double scatter(const json_t *timing)
+{
+    return (real_field(timing, "upper_quartile") - real_field(timing, "lower_quartile")) /
+           real_field(timing, "median");
+}
+
+static void compare_timings(const json_t *old, json_t *record, double drift)
+{
+    const json_t *before = json_object_get(old, "timing");
+    const json_t *after = json_object_get(record, "timing");
+    json_object_del(record, "change");
+    if (!(real_field(before, "median") > 0 && real_field(after, "median") > 0))
+        return;
+    const double factor = real_field(after, "median") / real_field(before, "median");
+    const double noise = LEAST_NOISE + drift + 1.5 * (scatter(before) + scatter(after));
+    json_object_set_new(record, "change",
+                        json_pack("{sf sf ss}", "factor", factor, "noise", noise, "verdict",
+                                  factor > 1 + noise       ? "slower"
+                                  : 1 / factor > 1 + noise ? "faster"
+                                                           : "noise"));
+}
+
+static double peer_median(const json_t *record, const char *name)
+{
+    return real_field(json_object_get(timed_peer(record, name), "timing"), "median");
+}
+
+/* A machine moves more from run to run than within one. The peers, whose code is the same in both,
+ * show by how much: this is the most that one of them moved on this case. */
+static double drift_of_peers(const json_t *old, const json_t *record)
+{
+    double most = 1;
+    const json_t *peers = json_object_get(record, "peers");
+    for (size_t i = 0; i < json_array_size(peers); i++) {
+        const char *name = text_field(json_array_get(peers, i), "name");
+        const double before = peer_median(old, name);
+        const double after = peer_median(record, name);
+        if (before > 0 && after > 0)
+            most = fmax(most, fmax(before / after, after / before));
+    }
+    return most - 1;
+}
+
 void results_compare(const json_t *before, json_t *after)
 {
     json_auto_t *unmatched = records_by_id(before);
@@ -63,6 +112,7 @@ void results_compare(const json_t *before, json_t *after)
         json_t *record = json_array_get(cases, i);
         const json_t *old = json_object_get(unmatched, text_field(record, "id"));
         json_object_del(record, "was");
+        compare_timings(old, record, drift_of_peers(old, record));
         if (!old || strcmp(record_observed(old), record_observed(record)) != 0) {
             set_text_field(record, "was", old ? record_observed(old) : "not run");
             const case_status now = status_named(record_observed(record));

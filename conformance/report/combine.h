@@ -15,7 +15,8 @@ classay_status results_merge(json_t *results, const json_t *more, const char *mo
 void results_expect_all_shards(json_t *results);
 
 /* Gives each case of `after` whose status has changed a field "was", and lists the cases that are
- * gone. It is worse for each that fails in a new way, is now skipped, or failed and is gone. */
+ * gone. It is worse for each that fails in a new way, is now skipped, or failed and is gone.
+ * A case that both runs timed gets a field "change". */
 void results_compare(const json_t *before, json_t *after);
 
 #endif

@@ -7,7 +7,6 @@ void write_html_row(FILE *file, const json_t *record)
 {
     const case_status status = record_status(record);
     g_autofree char *details = describe_details(record);
-    g_autofree char *timing = describe_timing(record);
     print_markup(file, "<tr><td class=\"%s\">%s<td><code>%s</code>",
                  status == PASS       ? "good"
                  : is_failure(status) ? "bad"
@@ -23,7 +22,53 @@ void write_html_row(FILE *file, const json_t *record)
             "difference: black is none, white is 1, and magenta is NaN. Insulators are green."
             "</figcaption></figure>",
             text_field(record, "picture"));
-    print_markup(file, "<td class=\"timing\">%s</tr>\n", timing);
+    fputs("</tr>\n", file);
+}
+
+static void write_timed_rows(FILE *file, const json_t *record)
+{
+    g_autofree char *timing = describe_timing(record);
+    g_autofree char *share = describe_share(record);
+    g_autofree char *change = describe_change(record);
+    g_autofree char *details = describe_details(record);
+    print_markup(file, "<tr><td><code>%s</code>", text_field(record, "id"));
+    if (*change)
+        print_markup(file, " <b class=\"%s\">%s</b>", strstr(change, "slower") ? "bad" : "good",
+                     change);
+    print_markup(file, "<td class=\"timing\">%s<td>", timing);
+    if (*share)
+        print_markup(file, "<meter value=\"%.3f\"></meter> %s",
+                     real_field(json_object_get(record, "timing"), "share"), share);
+
+    const json_t *peers = json_object_get(record, "peers");
+    for (size_t i = 0; i < json_array_size(peers); i++) {
+        const json_t *peer = json_array_get(peers, i);
+        g_autofree char *theirs = describe_timing(peer);
+        g_autofree char *ratio = describe_ratio(peer);
+        if (*theirs)
+            print_markup(file, "\n<tr class=\"more\"><td>%s<td class=\"timing\">%s<td>%s",
+                         text_field(peer, "name"), theirs, ratio);
+        else if (record_status(peer) != SKIP)
+            print_markup(file,
+                         "\n<tr class=\"more\"><td>%s<td colspan=\"2\" class=\"bad\">no figure: %s",
+                         text_field(peer, "name"), text_field(peer, "message"));
+    }
+    if (*details)
+        print_markup(file, "\n<tr class=\"more\"><td colspan=\"3\"><pre>%s</pre>", details);
+    fputc('\n', file);
+}
+
+static void write_timings(FILE *file, const json_t *results, const char *prefix)
+{
+    const json_t *cases = json_object_get(results, "cases");
+    write_plots(file, results, prefix);
+    fputs("<div class=\"wide\"><table class=\"timings\">\n", file);
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const json_t *record = json_array_get(cases, i);
+        if (json_object_get(record, "timing") && g_str_has_prefix(text_field(record, "id"), prefix))
+            write_timed_rows(file, record);
+    }
+    fputs("</table></div>\n", file);
 }
 
 void write_html_head(FILE *file, const char *title)
@@ -37,8 +82,7 @@ void write_html_head(FILE *file, const char *title)
 
 static bool needs_attention(const json_t *record)
 {
-    return is_failure(record_status(record)) || *text_field(record, "was") ||
-           json_object_get(record, "timing");
+    return is_failure(record_status(record)) || *text_field(record, "was");
 }
 
 /* Returns how many cases were left out. */
@@ -48,7 +92,8 @@ static size_t write_table(FILE *file, const json_t *cases, const char *prefix, b
     fputs("<table>\n", file);
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *record = json_array_get(cases, i);
-        if (!g_str_has_prefix(text_field(record, "id"), prefix))
+        if (!g_str_has_prefix(text_field(record, "id"), prefix) ||
+            json_object_get(record, "timing"))
             continue;
         if (needs_attention(record) == with_attention)
             write_html_row(file, record);
@@ -69,8 +114,12 @@ void write_html(FILE *file, const json_t *results)
                  results_have_failed(results) || results_are_void(results) ? "bad" : "good",
                  outcome, run);
     g_autofree char *comparison = describe_comparison(results);
-    if (*comparison)
-        print_markup(file, "<pre>%s</pre>\n", comparison);
+    g_autofree char *limits = describe_limits(results);
+    g_autofree char *crossovers = describe_crossovers(results);
+    const char *const notes[] = {comparison, limits, crossovers};
+    for (size_t i = 0; i < G_N_ELEMENTS(notes); i++)
+        if (*notes[i])
+            print_markup(file, "<p class=\"lines\">%s</p>\n", notes[i]);
 
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
         const status_counts counts = results_count(results, algorithms[i].name);
@@ -80,6 +129,7 @@ void write_html(FILE *file, const json_t *results)
         print_markup(file, "<h2>%s <span class=\"dim\">%s</span></h2>\n", algorithms[i].name,
                      tally);
         const size_t others = write_table(file, cases, algorithms[i].name, true);
+        write_timings(file, results, algorithms[i].name);
         if (others == 0)
             continue;
         fprintf(file, "<details><summary>%zu %s</summary>\n", others,

@@ -26,9 +26,23 @@ void write_summary(FILE *file, const json_t *results);
 char *describe_run(const json_t *results);
 char *describe_counts(status_counts counts);
 char *describe_details(const json_t *record); /* all that is known of a failure, in lines */
-char *describe_timing(const json_t *record);
 char *describe_outcome(const json_t *results);
 char *describe_comparison(const json_t *results); /* lines, or "" */
+
+/* The same for benchmarks. Each gives "" if there is nothing to tell. */
+char *describe_duration(double seconds);
+char *describe_timing(const json_t *record); /* of a case or of a peer */
+char *describe_share(const json_t *record);
+char *describe_ratio(const json_t *peer);
+char *describe_change(const json_t *record);
+char *describe_limits(const json_t *results);     /* lines */
+char *describe_crossovers(const json_t *results); /* lines */
+
+/* Sets "crossovers" from the timings: the sizes at which the subject's dot overtakes OpenBLAS. */
+void add_crossovers(json_t *results);
+
+/* SVG plots of the timings whose ids start with `prefix`. */
+void write_plots(FILE *file, const json_t *results, const char *prefix);
 
 void append_costs(GString *text, const json_t *costs);
 

@@ -5,17 +5,37 @@
 void write_heading(FILE *file, const json_t *results)
 {
     g_autofree char *run = describe_run(results);
-    fprintf(file, "%s\n", run);
+    g_autofree char *limits = describe_limits(results);
+    fprintf(file, "%s\n%s", run, limits);
+}
+
+static void write_peers(FILE *file, const json_t *peers)
+{
+    for (size_t i = 0; i < json_array_size(peers); i++) {
+        const json_t *peer = json_array_get(peers, i);
+        g_autofree char *timing = describe_timing(peer);
+        g_autofree char *ratio = describe_ratio(peer);
+        const char *message = text_field(peer, "message");
+        if (*timing)
+            fprintf(file, "    %-48s %s  %s\n", text_field(peer, "name"), timing, ratio);
+        else if (record_status(peer) != SKIP)
+            fprintf(file, "    %s gets no figure: %.*s\n", text_field(peer, "name"),
+                    (int)strcspn(message, "\n"), message);
+    }
 }
 
 void write_case(FILE *file, const json_t *record)
 {
     g_autofree char *timing = describe_timing(record);
     g_autofree char *details = describe_details(record);
+    g_autofree char *share = describe_share(record);
+    g_autofree char *change = describe_change(record);
     if (*timing)
-        fprintf(file, "%-58s %s\n", text_field(record, "id"), timing);
+        fprintf(file, "%-52s %s%s%s%s%s\n", text_field(record, "id"), timing, *share ? "  " : "",
+                share, *change ? "  " : "", change);
     else
         fprintf(file, "%-7s %s\n", text_field(record, "status"), text_field(record, "id"));
+    write_peers(file, json_object_get(record, "peers"));
     g_auto(GStrv) lines = g_strsplit(details, "\n", 0);
     for (char **line = lines; *line; line++)
         fprintf(file, "        %s\n", *line);
@@ -37,6 +57,8 @@ static void write_skip_reasons(FILE *file, const json_t *cases)
 
 void write_summary(FILE *file, const json_t *results)
 {
+    g_autofree char *crossovers = describe_crossovers(results);
+    fputs(crossovers, file);
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
         g_autofree char *tally = describe_counts(results_count(results, algorithms[i].name));
         if (*tally)

@@ -72,35 +72,6 @@ char *describe_details(const json_t *record)
     return g_strchomp(g_string_free(text, FALSE));
 }
 
-static void append_duration(GString *text, double seconds)
-{
-    const double scale = seconds < 1e-3 ? 1e6 : seconds < 1 ? 1e3 : 1;
-    g_string_append_printf(text, "%7.4g %-2s", seconds * scale,
-                           scale > 1e3 ? "us"
-                           : scale > 1 ? "ms"
-                                       : "s");
-}
-
-char *describe_timing(const json_t *record)
-{
-    const json_t *timing = json_object_get(record, "timing");
-    GString *text = g_string_new(NULL);
-    if (timing) {
-        const double median = real_field(timing, "median");
-        append_duration(text, median);
-        g_string_append_printf(
-            text, " +-%4.1f%% %9.5g %s",
-            50 * (real_field(timing, "upper_quartile") - real_field(timing, "lower_quartile")) /
-                median,
-            real_field(timing, "rate"), text_field(timing, "unit"));
-        if (json_object_get(timing, "per_nonce")) {
-            append_duration(text, real_field(timing, "per_nonce"));
-            g_string_append(text, " a nonce");
-        }
-    }
-    return g_string_free(text, FALSE);
-}
-
 char *describe_outcome(const json_t *results)
 {
     const status_counts counts = results_count(results, "");
@@ -124,11 +95,23 @@ char *describe_comparison(const json_t *results)
         return g_string_free(text, FALSE);
     const json_t *cases = json_object_get(results, "cases");
     size_t changed = 0;
-    for (size_t i = 0; i < json_array_size(cases); i++)
+    size_t slower = 0;
+    size_t faster = 0;
+    size_t steady = 0;
+    for (size_t i = 0; i < json_array_size(cases); i++) {
         changed += *text_field(json_array_get(cases, i), "was") != '\0';
+        const char *speed =
+            text_field(json_object_get(json_array_get(cases, i), "change"), "verdict");
+        slower += strcmp(speed, "slower") == 0;
+        faster += strcmp(speed, "faster") == 0;
+        steady += strcmp(speed, "noise") == 0;
+    }
     const json_t *gone = json_object_get(results, "no_longer_run");
     g_string_printf(text, "%zu changed and %zu no longer run, since %s\n", changed,
                     json_array_size(gone), text_field(results, "compared_with"));
+    if (slower + faster + steady > 0)
+        g_string_append_printf(text, "timings: %zu slower, %zu faster, %zu within the noise\n",
+                               slower, faster, steady);
     for (size_t i = 0; i < json_array_size(gone); i++) {
         const json_t *record = json_array_get(gone, i);
         if (is_failure(status_named(text_field(record, "was"))))

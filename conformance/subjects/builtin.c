@@ -28,6 +28,31 @@ static classay_status dot_host(void *state, const classay_dot_problem *problem, 
     return classay_dot_host(state, problem, x, y, result, error);
 }
 
+static classay_status dot_batched(void *state, const classay_dot_problem *problem,
+                                  const classay_dot_batch *batch, classay_buffer x,
+                                  classay_buffer y, classay_buffer results,
+                                  const classay_events *events, classay_error *error)
+{
+    return classay_dot_batched(state, problem, batch, x, y, results, events, error);
+}
+
+static classay_status dot_read(void *state, const classay_dot_problem *problem,
+                               const classay_dot_batch *batch, classay_buffer x, classay_buffer y,
+                               double *results, const classay_events *events, classay_error *error)
+{
+    return classay_dot_read(state, problem, batch, x, y, results, events, error);
+}
+
+static classay_status reduce_read(void *state, const classay_reduce_problem *problem,
+                                  classay_buffer keys, classay_buffer values,
+                                  classay_buffer out_keys, classay_buffer out_values,
+                                  uint64_t *count, const classay_events *events,
+                                  classay_error *error)
+{
+    return classay_reduce_read(state, problem, keys, values, out_keys, out_values, count, events,
+                               error);
+}
+
 static classay_status reduce(void *state, const classay_reduce_problem *problem,
                              classay_buffer keys, classay_buffer values, classay_buffer out_keys,
                              classay_buffer out_values, classay_buffer count,
@@ -65,7 +90,7 @@ static classay_status equihash_solve(void *state, const classay_equihash_puzzle 
 
 const classay_plugin classay_subject = {
     .version = CLASSAY_PLUGIN_VERSION,
-    .claims = CLASSAY_REPEATABLE | CLASSAY_EXACT_HEAT,
+    .claims = CLASSAY_REPEATABLE | CLASSAY_EXACT_HEAT | CLASSAY_COMPLEX_DOT | CLASSAY_CUSTOM_REDUCE,
     .name = "classay",
     .open = create,
     .close = destroy,
@@ -76,4 +101,7 @@ const classay_plugin classay_subject = {
     .heat = heat,
     .heat_host = heat_host,
     .equihash_solve = equihash_solve,
+    .dot_batched = dot_batched,
+    .dot_read = dot_read,
+    .reduce_read = reduce_read,
 };

@@ -11,7 +11,9 @@ static classay_status refuse_variants(cl_command_queue queue, const char *varian
 static classay_status dot_host(void *state, const classay_dot_problem *problem, const void *x,
                                const void *y, double *result, classay_error *error)
 {
-    *result = classay_ref_dot(problem, x, y);
+    result[0] = classay_ref_dot(problem, x, y);
+    if (classay_dot_parts(problem->routine) == 2)
+        result[1] = classay_ref_dot_imaginary(problem, x, y);
     return CLASSAY_OK;
 }
 
@@ -38,7 +40,7 @@ static classay_status equihash_solve(void *state, const classay_equihash_puzzle 
 
 const classay_plugin classay_subject = {
     .version = CLASSAY_PLUGIN_VERSION,
-    .claims = CLASSAY_REPEATABLE | CLASSAY_EXACT_HEAT,
+    .claims = CLASSAY_REPEATABLE | CLASSAY_EXACT_HEAT | CLASSAY_COMPLEX_DOT | CLASSAY_CUSTOM_REDUCE,
     .name = "oracle",
     .open = refuse_variants,
     .dot_host = dot_host,

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,27 +37,29 @@ static classay_status open_subject(worker *self, const char *path, const char *d
 {
     classay_error *error = &hello->error;
     void *module = dlopen(path, RTLD_NOW);
-    self->subject = module ? dlsym(module, "classay_subject") : NULL;
-    if (!self->subject)
+    const classay_plugin *table = module ? dlsym(module, "classay_subject") : NULL;
+    if (!table)
         return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s", dlerror());
-    if (self->subject->version != CLASSAY_PLUGIN_VERSION)
-        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s has plug-in version %u, not %d", path,
-                            self->subject->version, CLASSAY_PLUGIN_VERSION);
+    if (table->version < 1 || table->version > CLASSAY_PLUGIN_VERSION)
+        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s has plug-in version %u, not 1 to %d", path,
+                            table->version, CLASSAY_PLUGIN_VERSION);
+    memcpy(&self->subject, table,
+           table->version == 1 ? offsetof(classay_plugin, dot_batched) : sizeof *table);
 
     snprintf(hello->name, sizeof hello->name, "%s",
-             self->subject->name ? self->subject->name : "plug-in");
-    hello->claims = self->subject->claims;
+             self->subject.name ? self->subject.name : "plug-in");
+    hello->claims = self->subject.claims;
     const bool has_device = strcmp(device, "ref") != 0;
     for (unsigned algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++) {
-        hello->forms[algorithm] = subject_forms(self->subject, algorithm);
-        if (!has_device && hello->forms[algorithm] & DEVICE_FORM)
+        hello->forms[algorithm] = subject_forms(&self->subject, algorithm);
+        if (!has_device && hello->forms[algorithm] & (DEVICE_FORM | READ_FORM))
             return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "%s needs an OpenCL device", path);
     }
 
     const classay_status status = has_device ? open_queue(self, device, hello) : CLASSAY_OK;
-    if (status != CLASSAY_OK || !self->subject->open)
+    if (status != CLASSAY_OK || !self->subject.open)
         return status;
-    return self->subject->open(self->queue, variant, &self->state, error);
+    return self->subject.open(self->queue, variant, &self->state, error);
 }
 
 static void serve(worker *self, FILE *in, FILE *out)
@@ -65,14 +68,18 @@ static void serve(worker *self, FILE *in, FILE *out)
         classay_error error = {0};
         if (recorder_pause)
             recorder_pause(next.kind == FETCH);
+        self->copy = next.copy;
         if (next.kind == LOAD)
             worker_load(self, &next.work, in, &error);
         else if (next.kind == FETCH)
             worker_fetch(self, out, &error);
         else if (next.kind != RUN)
             worker_move_samples(self, &next, out, &error);
-        for (uint64_t i = 0; next.kind == RUN && i < next.calls && error.status == CLASSAY_OK; i++)
+        for (uint64_t i = 0; next.kind == RUN && i < next.calls && error.status == CLASSAY_OK;
+             i++) {
+            self->copy = (unsigned)((next.copy + i) % self->work.copies);
             error.status = worker_run(self, &error);
+        }
         fwrite(&error, sizeof error, 1, out);
         fflush(out);
     }
@@ -106,10 +113,10 @@ int main(int argc, char **argv)
     fflush(out);
     if (hello.error.status == CLASSAY_OK) {
         serve(&self, in, out);
-        if (self.subject->close)
-            self.subject->close(self.state);
+        worker_free_arrays(&self);
+        if (self.subject.close)
+            self.subject.close(self.state);
     }
-    worker_free_arrays(&self);
     classay_release_queue(self.queue);
     return 0;
 }

@@ -6,16 +6,16 @@
 static classay_status run_in_order(worker *self, classay_error *error)
 {
     const classay_status status = call_subject(self, NULL, error);
-    if (status != CLASSAY_OK || !self->on_device)
+    if (status != CLASSAY_OK || self->form != DEVICE_FORM)
         return status;
     for (size_t i = 0; i < MAX_ARRAYS; i++) {
         const job_array *array = &self->work.arrays[i];
-        uint64_t answer;
-        if (array->role == ANSWER)
+        if (array->role == ANSWER && array->count > 0)
             return classay_check_opencl(
-                clEnqueueReadBuffer(self->queue, self->arrays[i].memory, CL_TRUE,
-                                    array->offset * array->element_size, array->element_size,
-                                    &answer, 0, NULL, NULL),
+                clEnqueueReadBuffer(
+                    self->queue, self->arrays[i].memory, CL_TRUE,
+                    copy_start(array, self->copy) + array->offset * array->element_size,
+                    array->count * array->element_size, self->answer, 0, NULL, NULL),
                 "reading the result", error);
     }
     return classay_check_opencl(clFinish(self->queue), "finishing the queue", error);
@@ -99,6 +99,6 @@ static classay_status run_out_of_order(worker *self, classay_error *error)
 
 classay_status worker_run(worker *self, classay_error *error)
 {
-    return self->on_device && self->out_of_order ? run_out_of_order(self, error)
-                                                 : run_in_order(self, error);
+    return self->form != HOST_FORM && self->out_of_order ? run_out_of_order(self, error)
+                                                         : run_in_order(self, error);
 }

@@ -6,20 +6,27 @@
 #include <stdio.h>
 
 typedef struct {
-    const classay_plugin *subject;
+    classay_plugin subject;
     void *state;
     cl_command_queue queue;
     cl_context context;
     bool out_of_order;
 
     job work;
-    bool on_device;
+    unsigned form, copy;
     struct {
         cl_mem memory; /* one of these two */
         char *host;
-        uint64_t bytes;
+        uint64_t bytes; /* with every copy */
     } arrays[MAX_ARRAYS];
+    void *answer; /* room for a call's answer as doubles */
 } worker;
+
+/* Copies of an array lie whole pages apart, so that each is aligned like the first. */
+static inline uint64_t copy_start(const job_array *array, unsigned copy)
+{
+    return copy * ((array->bytes + 4095) / 4096 * 4096);
+}
 
 /* arrays.c. These move all their bytes even after a failure, to keep in step with the runner. */
 void worker_load(worker *self, const job *work, FILE *from, classay_error *error);

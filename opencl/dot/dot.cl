@@ -1,9 +1,11 @@
-/* Each work-group sums one span of the vectors, and one more group sums the spans. No step depends
- * on timing, so the same call always gives the same bits. */
+/* Each work-group sums one span of the vectors, and then one group sums the spans. The order of the
+ * additions never depends on timing, so the same call always gives the same bits. */
 #ifndef ELEMENT
 #define ELEMENT float
 #define SUM float
 #define RESULT float
+#define PARTS 1 /* 2 for complex numbers, whose real and imaginary parts alternate */
+#define CONJUGATES 0
 #define LANES 4
 #define CHAINS 4 /* independent sums per work-item, so that several loads are in flight */
 #endif
@@ -11,11 +13,53 @@
 typedef JOIN(SUM, LANES) sum_vector;
 #define LOAD_WIDENED(pointer) JOIN(convert_, JOIN(SUM, LANES))(LOAD_VECTOR(ELEMENT, LANES, pointer))
 
-/* The elements that a group consumes in one turn of the vector loop. */
+/* The reals that a group consumes in one turn of the vector loop. */
 #define STRIDE (GROUP_SIZE * LANES * CHAINS)
 
+/* Loops over single numbers take this many a turn, to have their loads in flight together. */
+#define AT_ONCE (CPU_SHAPE ? 1 : 8)
+
+#if PARTS == 1
+typedef SUM number;
+
+INLINE number product(global const ELEMENT *x, global const ELEMENT *y)
+{
+    return (SUM)*x * (SUM)*y;
+}
+
+INLINE void store_result(number sum, float addend, global RESULT *results, ulong i)
+{
+    results[i] = (RESULT)(addend + sum);
+}
+#else
+typedef JOIN(SUM, 2) number;
+
+/* From the four products of a part of x and a part of y, or from sums of them. */
+INLINE number assemble(SUM re_re, SUM im_im, SUM re_im, SUM im_re)
+{
+    return CONJUGATES ? (number)(re_re + im_im, re_im - im_re)
+                      : (number)(re_re - im_im, re_im + im_re);
+}
+
+INLINE number product(global const ELEMENT *x, global const ELEMENT *y)
+{
+    return assemble(x[0] * y[0], x[1] * y[1], x[0] * y[1], x[1] * y[0]);
+}
+
+INLINE void store_result(number sum, float addend, global RESULT *results, ulong i)
+{
+    results[2 * i] = sum.x;
+    results[2 * i + 1] = sum.y;
+}
+
+#define PARTS_SWAPPED_2 s10
+#define PARTS_SWAPPED_4 s1032
+#define PARTS_SWAPPED_8 s10325476
+#define PARTS_SWAPPED_16 s1032547698badcfe
+#endif
+
 /* Only work-item 0 gets the total. */
-INLINE SUM sum_over_group(SUM mine, local SUM *sums)
+INLINE number sum_over_group(number mine, local number *sums)
 {
     const uint item = item_id();
     sums[item] = mine;
@@ -27,67 +71,120 @@ INLINE SUM sum_over_group(SUM mine, local SUM *sums)
     return mine;
 }
 
-/* This work-item's share of `turns` whole strides. Neighbouring items read neighbouring vectors. */
-INLINE SUM sum_strides(global const ELEMENT *x, global const ELEMENT *y, uint turns)
+/* Of every PARTS-th lane, from lane `first` on. */
+INLINE SUM sum_of_lanes(const sum_vector chains[CHAINS], uint first)
 {
-    sum_vector chains[CHAINS] = {0};
+    sum_vector all = chains[0];
+#pragma unroll
+    for (uint chain = 1; chain < CHAINS; chain++)
+        all += chains[chain];
+    SUM lanes[LANES];
+    JOIN(vstore, LANES)(all, 0, lanes);
+    SUM sum = 0;
+#pragma unroll
+    for (uint lane = 0; lane < LANES; lane += PARTS)
+        sum += lanes[first + lane];
+    return sum;
+}
+
+/* This work-item's share of `turns` whole strides. Neighbouring items read neighbouring vectors. */
+INLINE number sum_strides(global const ELEMENT *x, global const ELEMENT *y, uint turns)
+{
+    sum_vector straight[CHAINS] = {0};
+#if PARTS == 2
+    sum_vector crossed[CHAINS] = {0};
+#endif
     for (uint turn = 0; turn < turns; turn++, x += STRIDE, y += STRIDE) {
 #pragma unroll
         for (uint chain = 0; chain < CHAINS; chain++) {
             const uint i = (chain * GROUP_SIZE + item_id()) * LANES;
-            chains[chain] += LOAD_WIDENED(x + i) * LOAD_WIDENED(y + i);
+            const sum_vector from_x = LOAD_WIDENED(x + i);
+            const sum_vector from_y = LOAD_WIDENED(y + i);
+            straight[chain] += from_x * from_y;
+#if PARTS == 2
+            crossed[chain] += from_x * from_y.JOIN(PARTS_SWAPPED_, LANES);
+#endif
         }
     }
+#if PARTS == 1
+    return sum_of_lanes(straight, 0);
+#else
+    return assemble(sum_of_lanes(straight, 0), sum_of_lanes(straight, 1), sum_of_lanes(crossed, 0),
+                    sum_of_lanes(crossed, 1));
+#endif
+}
 
+/* This work-item's share of `count` elements, which lie `incx` and `incy` reals apart. */
+INLINE number sum_span(global const ELEMENT *x, long incx, global const ELEMENT *y, long incy,
+                       uint count)
+{
+    const bool in_vectors =
+        incx == PARTS && incy == PARTS && CAN_MOVE_VECTORS(LANES, x) && CAN_MOVE_VECTORS(LANES, y);
+    const uint turns = in_vectors ? count / (STRIDE / PARTS) : 0;
+    number sum = sum_strides(x, y, turns);
+    for (uint first = turns * (STRIDE / PARTS) + item_id(); first < count;
+         first += AT_ONCE * GROUP_SIZE) {
 #pragma unroll
-    for (uint chain = 1; chain < CHAINS; chain++)
-        chains[0] += chains[chain];
-    SUM lanes[LANES];
-    JOIN(vstore, LANES)(chains[0], 0, lanes);
-    SUM sum = 0;
-#pragma unroll
-    for (uint lane = 0; lane < LANES; lane++)
-        sum += lanes[lane];
+        for (uint turn = 0; turn < AT_ONCE; turn++) {
+            const uint i = first + turn * GROUP_SIZE;
+            const number term = product(x + min(i, count - 1) * incx, y + min(i, count - 1) * incy);
+            sum += i < count ? term : (number)0;
+        }
+    }
     return sum;
 }
 
-/* Element i of x is x[x_start + i * incx]. A lone group writes the result itself. */
-KERNEL void sum_spans(global const ELEMENT *x, ulong x_start, long incx, global const ELEMENT *y,
-                      ulong y_start, long incy, ulong n, uint span, float addend,
-                      global SUM *span_sums, global RESULT *result, ulong result_offset)
+INLINE number sum_of_spans(global const number *span_sums, uint spans, local number *sums)
 {
-    local SUM sums[GROUP_SIZE];
-    const ulong first = (ulong)get_group_id(0) * span;
-    const uint count = min((ulong)span, n - first);
-    x += x_start + first * incx;
-    y += y_start + first * incy;
+    number sum = 0;
+    for (uint first = item_id(); first < spans; first += AT_ONCE * GROUP_SIZE) {
+#pragma unroll
+        for (uint turn = 0; turn < AT_ONCE; turn++) {
+            const uint i = first + turn * GROUP_SIZE;
+            const number term = span_sums[min(i, spans - 1)];
+            sum += i < spans ? term : (number)0;
+        }
+    }
+    return sum_over_group(sum, sums);
+}
 
-    const bool in_vectors =
-        incx == 1 && incy == 1 && CAN_MOVE_VECTORS(LANES, x) && CAN_MOVE_VECTORS(LANES, y);
-    const uint turns = in_vectors ? count / STRIDE : 0;
-    SUM sum = sum_strides(x, y, turns);
-#pragma unroll 8
-    for (uint i = turns * STRIDE + item_id(); i < count; i += GROUP_SIZE)
-        sum += (SUM)x[i * incx] * (SUM)y[i * incy];
-
+/* Each dot of the batch has `spans` groups. Element i of its x is the one at
+ * x_start + dot * x_stride + i * incx. */
+KERNEL void sum_spans(global const ELEMENT *x, ulong x_start, long incx, ulong x_stride,
+                      global const ELEMENT *y, ulong y_start, long incy, ulong y_stride, ulong n,
+                      uint span, uint spans, float addend, global number *span_sums,
+                      global uint *arrivals, global RESULT *results, ulong results_offset)
+{
+    local number sums[GROUP_SIZE];
+    const uint which = (uint)get_group_id(0) / spans;
+    const ulong first = (ulong)((uint)get_group_id(0) % spans) * span;
+    x += PARTS * (x_start + which * x_stride + first * incx);
+    y += PARTS * (y_start + which * y_stride + first * incy);
+    number sum = sum_span(x, PARTS * incx, y, PARTS * incy, min((ulong)span, n - first));
     sum = sum_over_group(sum, sums);
     if (item_id() == 0) {
-        if (get_num_groups(0) == 1)
-            result[result_offset] = (RESULT)(addend + sum);
+        if (spans == 1)
+            store_result(sum, addend, results, results_offset + which);
         else
             span_sums[get_group_id(0)] = sum;
     }
+
+#if HAS_DEVICE_FENCE
+    local uint is_last;
+    if (spans > 1 && arrives_last(&arrivals[which], spans, &is_last)) {
+        sum = sum_of_spans(span_sums + which * spans, spans, sums);
+        if (item_id() == 0)
+            store_result(sum, addend, results, results_offset + which);
+    }
+#endif
 }
 
-KERNEL void sum_totals(global const SUM *span_sums, ulong spans, float addend,
-                       global RESULT *result, ulong result_offset)
+/* One group for each dot, where sum_spans has no way to finish the job. */
+KERNEL void sum_totals(global const number *span_sums, uint spans, float addend,
+                       global RESULT *results, ulong results_offset)
 {
-    local SUM sums[GROUP_SIZE];
-    SUM sum = 0;
-#pragma unroll 8
-    for (ulong i = item_id(); i < spans; i += GROUP_SIZE)
-        sum += span_sums[i];
-    sum = sum_over_group(sum, sums);
+    local number sums[GROUP_SIZE];
+    const number sum = sum_of_spans(span_sums + get_group_id(0) * spans, spans, sums);
     if (item_id() == 0)
-        result[result_offset] = (RESULT)(addend + sum);
+        store_result(sum, addend, results, results_offset + get_group_id(0));
 }

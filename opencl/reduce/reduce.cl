@@ -1,186 +1,139 @@
-/* Reduce by key, part 3 of 3. Where a span's runs go depends on all the spans before it, and OpenCL
- * promises no progress between work-groups, so no group waits for another. Instead:
- *
- *   list_runs   reduces each span to a short list in scratch memory;
- *   scan_spans  finds where each list goes, and what an unfinished run carries into it;
- *   place_runs  copies the lists there.
- *
- * A span of very short runs is cheaper to read twice than to copy, so it is only counted at first
- * and reduced straight into place at the end. The order of operations never depends on timing. */
+/* Reduce by key, part 5 of 5: one pass over the input. A work-group takes the next free tile and
+ * reduces it to a list in local memory. The list's place is known only when all earlier tiles have
+ * been counted, so rather than wait, the group holds up to LAG lists back in a ring and goes on. */
+#ifndef LAG
+#define LAG 2
+#endif
+#define QUEUE 8 /* slots: more than LAG + 1, and a power of two */
+#ifndef RING
+#define RING (TILE / 4 + 1) /* runs */
+#endif
+
+/* A list that has not been placed yet. */
 typedef struct {
-    ulong first_run; /* the number of runs that end in earlier spans */
-    piece whole;     /* the span, with a start at its first item only if a run does start there */
-    VALUE carry;     /* the part of its first run that lies in earlier spans */
-    uint ends;
-#if VALUE_BYTES == 8
-    uint unused;
-#endif
-    uint continues_run, is_listed;
-} summary;
+    tallies sums;
+    uint tile, ends, continues_run;
+    uint next_tile; /* the one that the group takes after it */
+} queue_entry;
 
-INLINE cursor start_of_span(global const KEY *keys, global const VALUE *values, ulong n, uint span)
+INLINE tile_view view_tile(global const KEY *keys, global const VALUE *values, ulong n, uint tile)
 {
-    const ulong first = (ulong)get_group_id(0) * span;
-    const cursor at = {keys + first, values + first, n - first};
-    return at;
+    const ulong first = min((ulong)tile * TILE, n);
+    const tile_view view = {keys + first, values + first, min(n - first, (ulong)TILE), tile > 0,
+                            n - first > TILE};
+    return view;
 }
 
-/* Counts the runs that end in a span, and finds the tile where the last but one ends. */
-INLINE uint count_ends(const cursor *at, uint length, local uint tally[2], uint *last_tile)
+INLINE void copy_runs(local const KEY *keys, local const VALUE *values, uint count,
+                      global KEY *out_keys, global VALUE *out_values, ulong first_run)
 {
-    if (item_id() == 0)
-        tally[0] = tally[1] = 0;
-    group_barrier();
-
-    /* A loop of fixed length has all its loads in flight at once. */
-    const uint whole = length > 0 ? (length - 1) / TILE * TILE : 0;
-    uint ends = 0;
-    uint last = 0;
-    for (uint tile = 0; tile < whole; tile += TILE) {
-        global const KEY *keys = at->keys + tile + item_id();
-        uint found = 0;
+    out_keys += first_run;
+    out_values += first_run;
+    /* Each store of a team starts on a multiple of TEAM, so as to fill whole cache lines. */
 #if !CPU_SHAPE
-#pragma unroll
+#pragma unroll 2
 #endif
-        for (uint i = 0; i < ITEMS; i++)
-            found += keys[i * GROUP_SIZE] != keys[i * GROUP_SIZE + 1];
-        ends += found;
-        last = found > 0 ? tile : last;
+    for (uint i = (item_id() - (uint)first_run % TEAM) % GROUP_SIZE; i < count; i += GROUP_SIZE) {
+        out_keys[i] = keys[i];
+        out_values[i] = values[i];
     }
-    for (uint i = whole + item_id(); i < length; i += GROUP_SIZE) {
-        const bool is_end = i + 1 == at->remaining || at->keys[i] != at->keys[i + 1];
-        ends += is_end;
-        last = is_end && i + 1 < length ? whole : last;
-    }
-    board_add(&tally[0], ends);
-    atomic_max(&tally[1], last);
+}
+
+/* A group takes at most `most_tiles`. If that is 1, it takes the tile of its own number. */
+KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const VALUE *values,
+                         ulong values_offset, ulong n, uint tiles, uint most_tiles,
+                         global shared_counters *counters, global summary *summaries,
+                         global KEY *out_keys, ulong out_keys_offset, global VALUE *out_values,
+                         ulong out_values_offset, global ulong *count, ulong count_offset)
+{
+    local tile_list list;
+    local KEY ring_keys[RING];
+    local VALUE ring_values[RING];
+    local queue_entry queue[QUEUE];
+    local stitch_space space;
+    const bool speaks = item_id() == GROUP_SIZE - 1; /* for the group */
+    keys += keys_offset;
+    values += values_offset;
+    out_keys += out_keys_offset;
+    out_values += out_values_offset;
+
+    if (speaks && tiles == 0)
+        count[count_offset] = 0;
+    if (speaks)
+        queue[QUEUE - 1].next_tile =
+            most_tiles > 1 ? take_ticket(&counters->tiles_taken) : get_group_id(0);
     group_barrier();
-    *last_tile = tally[1];
-    return tally[0];
-}
+    uint tile = queue[QUEUE - 1].next_tile;
+    tile_view view = view_tile(keys, values, n, tile);
+    prefetched mine;
+    prefetch_tile(&view, &mine);
 
-KERNEL void list_runs(global const KEY *keys, ulong keys_offset, global const VALUE *values,
-                      ulong values_offset, ulong n, uint span, uint list_capacity,
-                      global KEY *list_keys, global VALUE *list_values, global summary *summaries)
-{
-    local workspace shared;
-    local uint tally[2];
-    const ulong group = get_group_id(0);
-    cursor at = start_of_span(keys + keys_offset, values + values_offset, n, span);
-    const uint length = min(at.remaining, (ulong)span);
-    const bool continues_run = group > 0 && at.keys[-1] == at.keys[0];
-    list_keys += group * list_capacity;
-    list_values += group * list_capacity;
-
-    while (at.done < length && at.ends <= at.done / SHORTEST_LISTED_RUN)
-        reduce_tile(&at, list_keys, list_values, &shared);
-
-    const bool is_listed = at.done >= length;
-    uint skip;
-    const uint counted = count_ends(&at, is_listed ? 0 : length, tally, &skip);
-    const uint ends = is_listed ? at.ends : counted;
-    const uint starts = is_listed ? at.so_far.starts - continues_run : 1;
-
-    /* An unlisted span still owes the next one the value of its last run. The list takes the runs
-     * that end in the same tile, which nobody reads. */
-    cursor last_run = {at.keys + skip, at.values + skip, at.remaining - skip};
-    while (!is_listed && last_run.done < length - skip)
-        reduce_tile(&last_run, list_keys, list_values, &shared);
-
-    if (item_id() == 0) {
-        const piece whole =
-            make_piece(starts > 0, is_listed ? at.so_far.value : last_run.so_far.value);
-        const summary found = {
-            .whole = whole, .ends = ends, .continues_run = continues_run, .is_listed = is_listed};
-        summaries[group] = found;
-    }
-}
-
-/* One group. Each work-item takes a stretch of consecutive spans. */
-KERNEL void scan_spans(global summary *summaries, uint spans)
-{
-    local piece pieces[2][GROUP_SIZE];
-    local ulong runs[GROUP_SIZE];
-    const uint item = item_id();
-    const uint share = (spans + GROUP_SIZE - 1) / GROUP_SIZE;
-    const uint first = min(item * share, spans - 1);
-    const uint end = min((item + 1) * share, spans);
-
-    piece mine = summaries[first].whole;
-    ulong my_runs = summaries[first].ends;
-#pragma unroll 8
-    for (uint i = first + 1; i < end; i++) {
-        mine = join_pieces(mine, summaries[i].whole);
-        my_runs += summaries[i].ends;
-    }
-    runs[item] = my_runs;
-    piece nothing = make_piece(0, 0);
-    piece before = scan_pieces(&nothing, mine, pieces);
-
-    ulong first_run = 0;
-    for (uint i = 0; i < item; i++)
-        first_run += runs[i];
-#pragma unroll 8
-    for (uint i = item * share; i < end; i++) {
-        summaries[i].first_run = first_run;
-        summaries[i].carry = before.value;
-        first_run += summaries[i].ends;
-        before = join_pieces(before, summaries[i].whole);
-    }
-}
-
-/* Several loads go out before the first store, which would otherwise have to wait for each. */
-#define COPIES_AT_ONCE (CPU_SHAPE ? 1 : 8)
-
-INLINE void copy_list(global const KEY *keys, global const VALUE *values, uint count,
-                      global KEY *out_keys, global VALUE *out_values)
-{
-    for (uint first = item_id(); first < count; first += COPIES_AT_ONCE * GROUP_SIZE) {
-        KEY my_keys[COPIES_AT_ONCE];
-        VALUE my_values[COPIES_AT_ONCE];
-#pragma unroll
-        for (uint copy = 0; copy < COPIES_AT_ONCE; copy++) {
-            my_keys[copy] = keys[min(first + copy * GROUP_SIZE, count - 1)];
-            my_values[copy] = values[min(first + copy * GROUP_SIZE, count - 1)];
+    uint listed = 0, placed = 0; /* lists */
+    uint ring_start = 0, queued_runs = 0;
+    uint tiles_counted = 0;
+    ulong runs_counted = 0;
+    while (tile < tiles) {
+        local queue_entry *newest = &queue[listed++ % QUEUE];
+        const uint ticket =
+            speaks && listed < most_tiles ? take_ticket(&counters->tiles_taken) : tiles;
+        const outline found = list_runs(&view, &mine, &list, &space.scan);
+        if (speaks) {
+            if (tiles > 1)
+                publish_ends(counters->ends_in_tile, tile, found.ends);
+            summaries[tile].whole =
+                make_piece(found.whole.starts > found.continues_run, found.whole.value);
+            const queue_entry entry = {{0, 0, 0, 0}, tile, found.ends, found.continues_run, ticket};
+            *newest = entry;
         }
-#pragma unroll
-        for (uint copy = 0; copy < COPIES_AT_ONCE; copy++) {
-            if (first + copy * GROUP_SIZE < count) {
-                out_keys[first + copy * GROUP_SIZE] = my_keys[copy];
-                out_values[first + copy * GROUP_SIZE] = my_values[copy];
+        group_barrier();
+
+        /* The next tile is on its way while lists are placed. */
+        tile = newest->next_tile;
+        view = view_tile(keys, values, n, tile);
+        prefetch_tile(&view, &mine);
+
+        bool owes_count = view.precedes_another;
+        queued_runs += newest->ends;
+        while (listed - placed > (tile < tiles ? LAG : 0) || queued_runs > RING) {
+            local queue_entry *oldest = &queue[placed++ % QUEUE];
+            runs_counted += sum_ends(keys, counters->ends_in_tile, tiles_counted, oldest->tile,
+                                     tile, &owes_count, &oldest->sums);
+            tiles_counted = oldest->tile;
+
+            const uint ends = oldest->ends;
+            if (placed == listed) {
+                copy_runs(list.keys, list.values, ends, out_keys, out_values, runs_counted);
+            } else {
+#pragma unroll 1
+                for (uint i = item_id(); i < ends; i += GROUP_SIZE) {
+                    out_keys[runs_counted + i] = ring_keys[(ring_start + i) % RING];
+                    out_values[runs_counted + i] = ring_values[(ring_start + i) % RING];
+                }
             }
+            ring_start = (ring_start + ends) % RING;
+            queued_runs -= ends;
+            if (speaks)
+                summaries[oldest->tile].open_run =
+                    oldest->continues_run && ends > 0 ? runs_counted : NO_RUN;
+            if (speaks && oldest->tile == tiles - 1)
+                count[count_offset] = runs_counted + ends;
         }
+        group_barrier();
+
+        const uint held = placed < listed ? newest->ends : 0;
+#pragma unroll 1
+        for (uint i = item_id(); i < held; i += GROUP_SIZE) {
+            ring_keys[(ring_start + queued_runs - held + i) % RING] = list.keys[i];
+            ring_values[(ring_start + queued_runs - held + i) % RING] = list.values[i];
+        }
+        group_barrier();
     }
-}
 
-/* A lone span needs neither of the other kernels, and has no summary. */
-KERNEL void place_runs(global const KEY *keys, ulong keys_offset, global const VALUE *values,
-                       ulong values_offset, ulong n, uint span, uint list_capacity,
-                       global const KEY *list_keys, global const VALUE *list_values,
-                       global const summary *summaries, global KEY *out_keys, ulong out_keys_offset,
-                       global VALUE *out_values, ulong out_values_offset, global ulong *count,
-                       ulong count_offset)
-{
-    local workspace shared;
-    const ulong group = get_group_id(0);
-    summary mine = {0};
-    if (get_num_groups(0) > 1)
-        mine = summaries[group];
-    out_keys += out_keys_offset + mine.first_run;
-    out_values += out_values_offset + mine.first_run;
-
-    const uint listed = mine.is_listed ? mine.ends : 0;
-    copy_list(list_keys + group * list_capacity, list_values + group * list_capacity, listed,
-              out_keys, out_values);
-    cursor at = start_of_span(keys + keys_offset, values + values_offset, n, span);
-    const uint unlisted = mine.is_listed ? 0 : min(at.remaining, (ulong)span);
-    while (at.done < unlisted)
-        reduce_tile(&at, out_keys, out_values, &shared);
-
-    /* Work-item 0 wrote the first value itself, so no barrier is needed. */
-    const uint ends = listed + at.ends;
-    if (item_id() == 0 && mine.continues_run && ends > 0)
-        out_values[0] = combine(mine.carry, out_values[0]);
-    if (item_id() == 0 && group == get_num_groups(0) - 1)
-        count[count_offset] = mine.first_run + ends;
+#if HAS_DEVICE_FENCE
+    if (tiles > 1 && tiles <= BLOCK &&
+        arrives_last(&counters->groups_done, get_num_groups(0), &space.is_last)) {
+        clear_counters(counters, 0, tiles);
+        stitch_block(summaries, tiles, out_values, &space);
+    }
+#endif
 }

@@ -1,36 +1,105 @@
-/* Reduce by key, part 2 of 3, in the CPU shape: one work-item walks the tile. */
-typedef uint workspace; /* none is needed */
+/* Reduce by key, part 2 of 5, in the CPU shape: one work-item walks the tile. */
+typedef struct {
+    KEY keys[TILE];
+    VALUE values[TILE];
+} tile_list;
 
-/* Consumes one tile, and appends the runs that end in it to the output. */
-INLINE void reduce_tile(cursor *at, global KEY *out_keys, global VALUE *out_values,
-                        local workspace *shared)
+/* A CPU fetches ahead by itself. */
+typedef uint prefetched;
+
+INLINE void prefetch_tile(const tile_view *tile, prefetched *mine)
 {
-    global const KEY *keys = at->keys;
-    const uint end = min(at->remaining, (ulong)at->done + TILE);
-    uint ends = at->ends;
-    uint i = at->done;
+}
 
-    /* Each turn finishes the previous run if it is over, and takes one more item. */
-    const bool starts_run = i == 0 || keys[i - 1] != keys[i];
-    KEY key = keys[i];
-    VALUE value = starts_run ? at->values[i] : combine(at->so_far.value, at->values[i]);
-    for (i++; i < end; i++) {
-        if (keys[i] == key) {
-            value = combine(value, at->values[i]);
-        } else {
-            out_keys[ends] = key;
-            out_values[ends++] = value;
-            key = keys[i];
-            value = at->values[i];
+#ifndef OP_custom
+#define STRETCH 64
+
+typedef JOIN(VALUE, 16) value_vector;
+#if VALUE_BYTES == 4
+#define AS_CHOICE(mask) (mask)
+#else
+#define AS_CHOICE(mask) convert_long16(mask)
+#endif
+
+/* One step of a scan across the lanes: those that no start cuts off join the lane `reach` back. */
+#define SCAN_STEP(reach, lanes_back)                                                           \
+    values = AS_CHOICE(is_cut | (lane < reach)) ? values : combine(values.lanes_back, values); \
+    is_cut |= is_cut.lanes_back
+
+/* Gives each lane its run's value so far. `before` is that of the item before the first lane. */
+INLINE value_vector scan_lanes(value_vector before, value_vector values, int16 is_cut)
+{
+    const int16 lane = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    SCAN_STEP(1, s00123456789abcde);
+    SCAN_STEP(2, s000123456789abcd);
+    SCAN_STEP(4, s00000123456789ab);
+    SCAN_STEP(8, s0000000001234567);
+    return AS_CHOICE(is_cut) ? values : combine(before, values);
+}
+
+INLINE uint or_of_lanes(uint16 bits)
+{
+    bits |= bits.s89abcdef01234567;
+    bits |= bits.s45670123cdef89ab;
+    bits |= bits.s23016745ab89efcd;
+    return bits.s0 | bits.s1;
+}
+
+/* Takes STRETCH items with no branch on their keys, and then lists the runs that they finish. */
+INLINE piece take_stretch(global const KEY *keys, global const VALUE *values, piece so_far,
+                          local tile_list *list)
+{
+    const uint16 lane_bits = (uint16)(1)
+                             << (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    VALUE before[STRETCH + 1]; /* each item's predecessor's run, so far */
+    uint16 start_bits[2] = {0, 0};
+    value_vector running = before[0] = so_far.value;
+#pragma unroll
+    for (uint i = 0; i < STRETCH; i += 16) {
+        const int16 is_start =
+            convert_int16(LOAD_VECTOR(KEY, 16, keys + i) != LOAD_VECTOR(KEY, 16, keys + i - 1));
+        running =
+            scan_lanes(running.sffffffffffffffff, LOAD_VECTOR(VALUE, 16, values + i), is_start);
+        VECTOR_AT(private, VALUE, 16, before + i + 1) = running;
+        start_bits[i / 32] |= as_uint16(is_start) & lane_bits << i % 32;
+    }
+
+    ulong starts = (ulong)or_of_lanes(start_bits[1]) << 32 | or_of_lanes(start_bits[0]);
+    size_t ends = so_far.starts - 1;
+    for (; starts != 0; starts &= starts - 1, ends++) {
+        const long i = popcount(~starts & (starts - 1));
+        list->keys[ends] = keys[i - 1];
+        list->values[ends] = before[i];
+    }
+    return make_piece(ends + 1, running.sf);
+}
+#endif
+
+/* Leaves the runs that end in the tile at the start of the list. */
+INLINE outline list_runs(const tile_view *tile, const prefetched *mine, local tile_list *list,
+                         local scan_space *space)
+{
+    global const KEY *keys = tile->keys;
+    piece so_far = make_piece(1, tile->values[0]);
+    size_t i = 1;
+    while (i < tile->length) {
+#ifdef STRETCH
+        if (i % 16 == 0 && i + STRETCH <= tile->length) {
+            so_far = take_stretch(keys + i, tile->values + i, so_far, list);
+            i += STRETCH;
+            continue;
         }
+#endif
+        /* Until a run is over, its place in the list is written again for each item. */
+        list->keys[so_far.starts - 1] = keys[i - 1];
+        list->values[so_far.starts - 1] = so_far.value;
+        so_far = join_pieces(so_far, make_piece(keys[i] != keys[i - 1], tile->values[i]));
+        i++;
     }
-
-    at->so_far.starts = ends + 1;
-    at->so_far.value = value;
-    if (end == at->remaining || keys[end] != key) {
-        out_keys[ends] = key;
-        out_values[ends++] = value;
-    }
-    at->ends = ends;
-    at->done += TILE;
+    list->keys[so_far.starts - 1] = keys[i - 1];
+    list->values[so_far.starts - 1] = so_far.value;
+    const outline found = {so_far,
+                           so_far.starts - (tile->precedes_another && keys[i] == keys[i - 1]),
+                           tile->follows_another && keys[-1] == keys[0]};
+    return found;
 }

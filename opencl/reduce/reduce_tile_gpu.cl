@@ -1,90 +1,92 @@
-/* Reduce by key, part 2 of 3, in the GPU shape. A tile passes through local memory on its way in
+/* Reduce by key, part 2 of 5, in the GPU shape. A tile passes through local memory on its way in
  * and out, so that global accesses are coalesced while each work-item owns ITEMS consecutive items.
  * An odd ITEMS keeps the work-items in different banks. */
 typedef struct {
     KEY keys[TILE + 2]; /* with the key on each side of the tile */
     VALUE values[TILE];
-    piece pieces[2][GROUP_SIZE];
-} workspace;
+} tile_list;
 
-INLINE void load_tile(const cursor *at, local workspace *shared)
+/* A work-item's share of a tile, on its way from global memory. */
+typedef struct {
+    KEY keys[ITEMS], key_before, key_after;
+    VALUE values[ITEMS];
+} prefetched;
+
+/* Only starts the loads: a GPU goes on until it needs what they bring. */
+INLINE void prefetch_tile(const tile_view *tile, prefetched *mine)
 {
-    const uint item = item_id();
-    global const KEY *keys = at->keys + at->done;
-    global const VALUE *values = at->values + at->done;
-    const uint count = min(at->remaining - at->done, (ulong)TILE + 1);
-
-    if (count > TILE) {
-        /* Loading everything before the first store keeps all the loads in flight at once. */
-        KEY my_keys[ITEMS];
-        VALUE my_values[ITEMS];
-        const KEY key_after = keys[TILE];
-        const KEY key_before = keys[at->done > 0 ? -1 : 0];
+    global const KEY *keys = tile->keys + item_id();
+    global const VALUE *values = tile->values + item_id();
+    if (tile->precedes_another) {
 #pragma unroll
         for (uint i = 0; i < ITEMS; i++) {
-            my_keys[i] = keys[i * GROUP_SIZE + item];
-            my_values[i] = values[i * GROUP_SIZE + item];
+            mine->keys[i] = keys[i * GROUP_SIZE];
+            mine->values[i] = values[i * GROUP_SIZE];
         }
-#pragma unroll
-        for (uint i = 0; i < ITEMS; i++) {
-            shared->keys[1 + i * GROUP_SIZE + item] = my_keys[i];
-            shared->values[i * GROUP_SIZE + item] = my_values[i];
-        }
-        if (item == 0) {
-            shared->keys[0] = at->done > 0 ? key_before : ~key_before;
-            shared->keys[TILE + 1] = key_after;
-        }
+        mine->key_after = tile->keys[TILE];
+        mine->key_before = tile->keys[tile->follows_another ? -1 : 0];
     } else {
-        /* The input ends here. A made-up run with another key ends the last run, and never ends. */
-        for (uint i = item; i <= TILE; i += GROUP_SIZE)
-            shared->keys[1 + i] = i < count ? keys[i] : ~keys[count - 1];
-        for (uint i = item; i < TILE; i += GROUP_SIZE)
-            shared->values[i] = i < count ? values[i] : 0;
-        if (item == 0)
-            shared->keys[0] = at->done > 0 ? keys[-1] : ~keys[0];
+        /* A made-up run with another key ends the input's last run, and never ends itself. */
+        const bool is_empty = tile->length == 0;
+        mine->key_before = is_empty ? 0 : tile->keys[tile->follows_another ? -1 : 0];
+        mine->key_after = is_empty ? 0 : ~tile->keys[tile->length - 1];
+#pragma unroll
+        for (uint i = 0; i < ITEMS; i++) {
+            const bool is_inside = i * GROUP_SIZE + item_id() < tile->length;
+            mine->keys[i] = is_inside ? keys[i * GROUP_SIZE] : mine->key_after;
+            mine->values[i] = is_inside ? values[i * GROUP_SIZE] : 0;
+        }
     }
 }
 
-/* Consumes one tile, and appends the runs that end in it to the output. */
-INLINE void reduce_tile(cursor *at, global KEY *out_keys, global VALUE *out_values,
-                        local workspace *shared)
+/* Leaves the runs that end in the tile at the start of the list. Only the group's last work-item
+ * gets the outline. */
+INLINE outline list_runs(const tile_view *tile, const prefetched *mine, local tile_list *list,
+                         local scan_space *space)
 {
     const uint item = item_id();
-    load_tile(at, shared);
-    group_barrier();
-
-    KEY keys[ITEMS + 2];
-    piece items[ITEMS];
-#pragma unroll
-    for (uint i = 0; i < ITEMS + 2; i++)
-        keys[i] = shared->keys[item * ITEMS + i];
-#pragma unroll
-    for (uint i = 0; i < ITEMS; i++)
-        items[i] = make_piece(keys[i] != keys[i + 1], shared->values[item * ITEMS + i]);
-    const bool last_run_goes_on = shared->keys[TILE] == shared->keys[TILE + 1];
-
-    piece mine = items[0];
-#pragma unroll
-    for (uint i = 1; i < ITEMS; i++)
-        mine = join_pieces(mine, items[i]);
-    piece running = scan_pieces(&at->so_far, mine, shared->pieces);
-
 #pragma unroll
     for (uint i = 0; i < ITEMS; i++) {
-        running = join_pieces(running, items[i]);
-        if (keys[i + 1] != keys[i + 2]) {
-            shared->keys[running.starts - 1 - at->ends] = keys[i + 1];
-            shared->values[running.starts - 1 - at->ends] = running.value;
-        }
+        list->keys[1 + i * GROUP_SIZE + item] = mine->keys[i];
+        list->values[i * GROUP_SIZE + item] = mine->values[i];
+    }
+    if (item == 0) {
+        list->keys[0] = ~mine->keys[0];
+        list->keys[TILE + 1] = mine->key_after;
     }
     group_barrier();
 
-    const uint new_ends = at->so_far.starts - last_run_goes_on - at->ends;
-    for (uint i = item; i < new_ends; i += GROUP_SIZE) {
-        out_keys[at->ends + i] = shared->keys[i];
-        out_values[at->ends + i] = shared->values[i];
+    const bool continues_run = tile->follows_another && mine->key_before == list->keys[1];
+    KEY keys[ITEMS + 2];
+    VALUE values[ITEMS];
+#pragma unroll
+    for (uint i = 0; i < ITEMS + 2; i++)
+        keys[i] = list->keys[item * ITEMS + i];
+#pragma unroll
+    for (uint i = 0; i < ITEMS; i++)
+        values[i] = list->values[item * ITEMS + i];
+    uint start_bits = 0; /* bit i is set if a run starts at item i, and so one ends before it */
+#pragma unroll
+    for (uint i = 0; i <= ITEMS; i++)
+        start_bits |= keys[i] != keys[i + 1] ? 1U << i : 0;
+
+    VALUE value = values[0];
+#pragma unroll
+    for (uint i = 1; i < ITEMS; i++)
+        value = start_bits & 1U << i ? values[i] : combine(value, values[i]);
+    const piece own = make_piece(popcount(start_bits & ~(1U << ITEMS)), value);
+    const piece before = scan_pieces(own, space);
+
+    uint ends = before.starts - 1 + (start_bits & 1);
+    value = before.value;
+#pragma unroll
+    for (uint i = 0; i < ITEMS; i++) {
+        value = start_bits & 1U << i ? values[i] : combine(value, values[i]);
+        if (start_bits & 2U << i) {
+            list->keys[ends] = keys[i + 1];
+            list->values[ends++] = value;
+        }
     }
-    group_barrier();
-    at->ends += new_ends;
-    at->done += TILE;
+    const outline found = {make_piece(before.starts + own.starts, value), ends, continues_run};
+    return found;
 }

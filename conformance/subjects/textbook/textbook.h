@@ -5,7 +5,8 @@
 #ifndef CLASSAY_TEXTBOOK_H
 #define CLASSAY_TEXTBOOK_H
 
-#include "../../../opencl/spans.h"
+#include "../../../opencl/call.h"
+#include "../../../opencl/type_names.h"
 
 #include <classay/plugin.h>
 
