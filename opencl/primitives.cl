@@ -137,6 +137,18 @@ INLINE bool arrives_last(volatile global uint *arrivals, uint groups, local uint
 }
 #endif
 
+/* Asks a CPU for the cache line some way past an address, which need not be in any buffer. PoCL's
+ * own prefetch does nothing. */
+#ifndef AHEAD
+#define AHEAD 4096
+#endif
+INLINE void fetch_ahead(global const void *place)
+{
+#if HAS_DEVICE_FENCE && !HAS_PTX && AHEAD
+    __builtin_prefetch((const void *)((size_t)place + AHEAD));
+#endif
+}
+
 #if HAS_PTX && GROUP_SIZE >= 32
 #define HAS_SHUFFLE 1
 

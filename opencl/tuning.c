@@ -21,7 +21,7 @@ static const setting settings[] = {
     {"dot.group", FIELD(dot_group), GROUP_SIZE, 1, 1024, 256, 1},
     {"dot.spans", FIELD(dot_spans), ANY_NUMBER, 1, 1024, 32, 4},
     {"reduce.group", FIELD(reduce_group), GROUP_SIZE, 1, 1024, 256, 1},
-    {"reduce.items", FIELD(reduce_items), ANY_NUMBER, 1, 1 << 16, 13, 1 << 14},
+    {"reduce.items", FIELD(reduce_items), ANY_NUMBER, 1, 1 << 16, 13, 1 << 16},
     {"reduce.spans", FIELD(reduce_spans), ANY_NUMBER, 1, 1024, 6, 1},
     {"reduce.patience", FIELD(reduce_patience), ANY_NUMBER, 0, 1 << 20, 1 << 14, 4096},
     {"heat.form", FIELD(heat_form), HEAT_FORM, 0, 0, HEAT_BEST, HEAT_BEST},

@@ -7,7 +7,9 @@
 #include <boost/compute/functional.hpp>
 #include <boost/compute/iterator/buffer_iterator.hpp>
 
+#include <map>
 #include <string>
+#include <vector>
 
 namespace compute = boost::compute;
 
@@ -20,6 +22,34 @@ bool forces_parallel = false;
 struct operands {
     classay_buffer keys, values, out_keys, out_values;
 };
+
+// Boost.Compute writes an iterator's offset into its kernels, and compiles them again for each new
+// one. Where the device allows, an array is therefore a sub-buffer, which starts at 0.
+class sub_buffers
+{
+    compute::buffer whole;
+    std::map<size_t, compute::buffer> from_byte;
+
+  public:
+    template <class Element> compute::buffer_iterator<Element> start_of(classay_buffer array)
+    {
+        if (whole.get() != array.memory) {
+            from_byte.clear();
+            whole = compute::buffer(array.memory);
+        }
+        const size_t start = array.offset * sizeof(Element);
+        if (!from_byte.contains(start)) {
+            const auto bits =
+                whole.get_context().get_device().get_info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN);
+            if (start % (bits / 8) != 0)
+                return compute::make_buffer_iterator<Element>(whole, array.offset);
+            from_byte[start] =
+                whole.create_subbuffer(CL_MEM_READ_WRITE, start, whole.size() - start);
+        }
+        return compute::make_buffer_iterator<Element>(from_byte[start], 0);
+    }
+};
+std::vector<sub_buffers> kept; // one for each operand
 
 template <class Value> compute::function<Value(Value, Value)> operator_for(classay_reduce_op op)
 {
@@ -38,24 +68,19 @@ template <class Key, class Value>
 size_t reduce_typed(const classay_reduce_problem &problem, const operands &given,
                     compute::command_queue &queue)
 {
-    // The iterators borrow these.
-    const compute::buffer buffers[] = {
-        compute::buffer(given.keys.memory), compute::buffer(given.values.memory),
-        compute::buffer(given.out_keys.memory), compute::buffer(given.out_values.memory)};
-    const auto keys = compute::make_buffer_iterator<Key>(buffers[0], given.keys.offset);
-    const auto keys_end =
-        compute::make_buffer_iterator<Key>(buffers[0], given.keys.offset + problem.n);
-    const auto values = compute::make_buffer_iterator<Value>(buffers[1], given.values.offset);
-    const auto out_keys = compute::make_buffer_iterator<Key>(buffers[2], given.out_keys.offset);
-    const auto out_values =
-        compute::make_buffer_iterator<Value>(buffers[3], given.out_values.offset);
+
+    const auto keys = kept[0].start_of<Key>(given.keys);
+    const auto keys_end = keys + static_cast<ptrdiff_t>(problem.n);
+    const auto values = kept[1].start_of<Value>(given.values);
+    const auto out_keys = kept[2].start_of<Key>(given.out_keys);
+    const auto out_values = kept[3].start_of<Value>(given.out_values);
     const auto function = operator_for<Value>(problem.op);
     if (forces_parallel && problem.n > longest_serial_input)
         return compute::detail::reduce_by_key_on_gpu(keys, keys_end, values, out_keys, out_values,
                                                      function, compute::equal_to<Key>(), queue);
     return compute::reduce_by_key(keys, keys_end, values, out_keys, out_values, function, queue)
                .first.get_index() -
-           given.out_keys.offset;
+           out_keys.get_index();
 }
 
 template <class Key>
@@ -74,6 +99,7 @@ classay_status open_variant(cl_command_queue queue, const char *variant, void **
     forces_parallel = std::string(variant) == "parallel";
     if (*variant && !forces_parallel)
         return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "the only variant is \"parallel\"");
+    kept.resize(4);
     return keep_queue(queue, variant, state, error);
 }
 
@@ -104,5 +130,6 @@ const classay_plugin classay_subject = {
     .version = CLASSAY_PLUGIN_VERSION,
     .name = "Boost.Compute",
     .open = open_variant,
+    .close = [](void *) { kept.clear(); },
     .reduce_read = reduce_read,
 };

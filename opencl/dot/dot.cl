@@ -98,6 +98,7 @@ INLINE number sum_strides(global const ELEMENT *x, global const ELEMENT *y, uint
 #pragma unroll
         for (uint chain = 0; chain < CHAINS; chain++) {
             const uint i = (chain * GROUP_SIZE + item_id()) * LANES;
+
             const sum_vector from_x = LOAD_WIDENED(x + i);
             const sum_vector from_y = LOAD_WIDENED(y + i);
             straight[chain] += from_x * from_y;

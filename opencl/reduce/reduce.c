@@ -72,7 +72,8 @@ static unsigned group_size(const classay_handle *handle, size_t item_bytes)
  * The ring of held lists takes a fifth of the room. */
 static unsigned items_per_work_item(const classay_handle *handle, unsigned group, size_t item_bytes)
 {
-    const uint64_t wanted = handle->tuning.reduce_items * (item_bytes > 8 ? 32U : 24U) / 3;
+    const uint64_t wanted =
+        handle->tuning.reduce_items * (item_bytes > 8 && !handle->tuning.cpu_shape ? 32U : 24U) / 3;
     const uint64_t local_bytes = larger(handle->device.local_bytes, 2 * (uint64_t)GROUP_BYTES);
     const uint64_t room = ((local_bytes - GROUP_BYTES) / group - SCAN_BYTES) * 4 / 5;
     const uint64_t items = larger(smaller(wanted, room) / item_bytes, 1);

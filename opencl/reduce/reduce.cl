@@ -6,7 +6,7 @@
 #endif
 #define QUEUE 8 /* slots: more than LAG + 1, and a power of two */
 #ifndef RING
-#define RING (TILE / 4 + 1) /* runs */
+#define RING (TILE / 4U + 1) /* runs */
 #endif
 
 /* A list that has not been placed yet. */
@@ -24,20 +24,22 @@ INLINE tile_view view_tile(global const KEY *keys, global const VALUE *values, u
     return view;
 }
 
-INLINE void copy_runs(local const KEY *keys, local const VALUE *values, uint count,
-                      global KEY *out_keys, global VALUE *out_values, ulong first_run)
-{
-    out_keys += first_run;
-    out_values += first_run;
-    /* Each store of a team starts on a multiple of TEAM, so as to fill whole cache lines. */
-#if !CPU_SHAPE
-#pragma unroll 2
-#endif
-    for (uint i = (item_id() - (uint)first_run % TEAM) % GROUP_SIZE; i < count; i += GROUP_SIZE) {
-        out_keys[i] = keys[i];
-        out_values[i] = values[i];
-    }
-}
+/* The group copies `count` runs from local memory to memory in `space`. Each work-item starts at
+ * `first`. It is a macro since a function of OpenCL C 1.2 takes one address space. */
+#define COPY_RUNS(space, to_keys, to_values, from_keys, from_values, count, first)             \
+    do {                                                                                       \
+        uint i = first;                                                                        \
+        for (; CPU_SHAPE && i + 16 <= (count); i += 16) {                                      \
+            VECTOR_AT(space, KEY, 16, to_keys + i) = VECTOR_AT(local, KEY, 16, from_keys + i); \
+            VECTOR_AT(space, VALUE, 16, to_values + i) =                                       \
+                VECTOR_AT(local, VALUE, 16, from_values + i);                                  \
+        }                                                                                      \
+        _Pragma("unroll 1") for (; i < (count); i += GROUP_SIZE)                               \
+        {                                                                                      \
+            (to_keys)[i] = (from_keys)[i];                                                     \
+            (to_values)[i] = (from_values)[i];                                                 \
+        }                                                                                      \
+    } while (0)
 
 /* A group takes at most `most_tiles`. If that is 1, it takes the tile of its own number. */
 KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const VALUE *values,
@@ -101,16 +103,17 @@ KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const
             tiles_counted = oldest->tile;
 
             const uint ends = oldest->ends;
-            if (placed == listed) {
-                copy_runs(list.keys, list.values, ends, out_keys, out_values, runs_counted);
-            } else {
-#pragma unroll 1
-                for (uint i = item_id(); i < ends; i += GROUP_SIZE) {
-                    out_keys[runs_counted + i] = ring_keys[(ring_start + i) % RING];
-                    out_values[runs_counted + i] = ring_values[(ring_start + i) % RING];
-                }
+            const bool is_in_ring = placed < listed;
+            for (uint done = 0, part; done < ends; done += part) {
+                const ulong first_run = runs_counted + done;
+                part = is_in_ring ? min(ends - done, RING - ring_start) : ends;
+                local KEY *from_keys = is_in_ring ? ring_keys + ring_start : list.keys;
+                local VALUE *from_values = is_in_ring ? ring_values + ring_start : list.values;
+                /* Each store of a team starts on a multiple of TEAM, to fill whole cache lines. */
+                COPY_RUNS(global, out_keys + first_run, out_values + first_run, from_keys,
+                          from_values, part, (item_id() - (uint)first_run % TEAM) % GROUP_SIZE);
+                ring_start = (ring_start + part) % RING;
             }
-            ring_start = (ring_start + ends) % RING;
             queued_runs -= ends;
             if (speaks)
                 summaries[oldest->tile].open_run =
@@ -121,10 +124,11 @@ KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const
         group_barrier();
 
         const uint held = placed < listed ? newest->ends : 0;
-#pragma unroll 1
-        for (uint i = item_id(); i < held; i += GROUP_SIZE) {
-            ring_keys[(ring_start + queued_runs - held + i) % RING] = list.keys[i];
-            ring_values[(ring_start + queued_runs - held + i) % RING] = list.values[i];
+        for (uint done = 0, part; done < held; done += part) {
+            const uint start = (ring_start + queued_runs - held + done) % RING;
+            part = min(held - done, RING - start);
+            COPY_RUNS(local, ring_keys + start, ring_values + start, list.keys + done,
+                      list.values + done, part, item_id());
         }
         group_barrier();
     }

@@ -12,7 +12,8 @@ INLINE void prefetch_tile(const tile_view *tile, prefetched *mine)
 }
 
 #ifndef OP_custom
-#define STRETCH 64
+#define VECTORS 4
+#define STRETCH (16 * VECTORS)
 
 typedef JOIN(VALUE, 16) value_vector;
 #if VALUE_BYTES == 4
@@ -45,33 +46,68 @@ INLINE uint or_of_lanes(uint16 bits)
     return bits.s0 | bits.s1;
 }
 
-/* Takes STRETCH items with no branch on their keys, and then lists the runs that they finish. */
+/* Out of order, which no built-in operator minds so long as the first value stays first. */
+INLINE VALUE combine_stretch(global const VALUE *values)
+{
+    value_vector all = LOAD_VECTOR(VALUE, 16, values);
+#pragma unroll
+    for (uint i = 1; i < VECTORS; i++)
+        all = combine(all, LOAD_VECTOR(VALUE, 16, values + 16 * i));
+    all = combine(all, all.s89abcdef01234567);
+    all = combine(all, all.s45670123cdef89ab);
+    all = combine(all, all.s23016745ab89efcd);
+    return combine(all.s0, all.s1);
+}
+
+/* Takes STRETCH items at once, and lists the runs that they finish. */
 INLINE piece take_stretch(global const KEY *keys, global const VALUE *values, piece so_far,
                           local tile_list *list)
 {
     const uint16 lane_bits = (uint16)(1)
                              << (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    VALUE before[STRETCH + 1]; /* each item's predecessor's run, so far */
+    int16 is_start[VECTORS];
     uint16 start_bits[2] = {0, 0};
-    value_vector running = before[0] = so_far.value;
+#pragma unroll
+    for (uint i = 0; i < STRETCH; i += 8) {
+        if (i * sizeof(KEY) % 64 == 0)
+            fetch_ahead(keys + i);
+        if (i * sizeof(VALUE) % 64 == 0)
+            fetch_ahead(values + i);
+    }
 #pragma unroll
     for (uint i = 0; i < STRETCH; i += 16) {
-        const int16 is_start =
+        is_start[i / 16] =
             convert_int16(LOAD_VECTOR(KEY, 16, keys + i) != LOAD_VECTOR(KEY, 16, keys + i - 1));
-        running =
-            scan_lanes(running.sffffffffffffffff, LOAD_VECTOR(VALUE, 16, values + i), is_start);
-        VECTOR_AT(private, VALUE, 16, before + i + 1) = running;
-        start_bits[i / 32] |= as_uint16(is_start) & lane_bits << i % 32;
+        start_bits[i / 32] |= as_uint16(is_start[i / 16]) & lane_bits << i % 32;
+    }
+    ulong starts = (ulong)or_of_lanes(start_bits[1]) << 32 | or_of_lanes(start_bits[0]);
+    if (starts == 0)
+        return make_piece(so_far.starts, combine(so_far.value, combine_stretch(values)));
+    size_t ends = so_far.starts - 1;
+    if (starts == ULONG_MAX) {
+#pragma unroll
+        for (uint i = 0; i < STRETCH; i += 16) {
+            VECTOR_AT(local, KEY, 16, list->keys + ends + i) = LOAD_VECTOR(KEY, 16, keys + i - 1);
+            VECTOR_AT(local, VALUE, 16, list->values + ends + i) =
+                LOAD_VECTOR(VALUE, 16, values + i - 1);
+        }
+        list->values[ends] = so_far.value;
+        return make_piece(so_far.starts + STRETCH, values[STRETCH - 1]);
     }
 
-    ulong starts = (ulong)or_of_lanes(start_bits[1]) << 32 | or_of_lanes(start_bits[0]);
-    size_t ends = so_far.starts - 1;
+    value_vector scanned[1 + VECTORS]; /* each item's run so far, from 16 items back */
+    scanned[0] = so_far.value;
+#pragma unroll
+    for (uint i = 0; i < VECTORS; i++)
+        scanned[i + 1] = scan_lanes(scanned[i].sffffffffffffffff,
+                                    LOAD_VECTOR(VALUE, 16, values + 16 * i), is_start[i]);
+    const piece after = make_piece(so_far.starts + popcount(starts), scanned[VECTORS].sf);
     for (; starts != 0; starts &= starts - 1, ends++) {
         const long i = popcount(~starts & (starts - 1));
         list->keys[ends] = keys[i - 1];
-        list->values[ends] = before[i];
+        list->values[ends] = ((const VALUE *)scanned)[16 + i - 1];
     }
-    return make_piece(ends + 1, running.sf);
+    return after;
 }
 #endif
 
