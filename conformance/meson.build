@@ -196,7 +196,7 @@ foreach peer, libraries : {'cublas': ['-lcublas'], 'cub': [], 'thrust': []}
     built += {
       peer: custom_target(
         output: peer + '.so',
-        input: ['peers' / peer + '.cu', ref_library.extract_objects('status.c')],
+        input: ['peers' / peer + '.cu', ref_library.extract_objects('dot.c', 'exact_sum.c', 'status.c')],
         depend_files: ['peers/on_cuda.h', 'peers/cuda_sums.h', 'include/classay/plugin.h'],
         command: [command, '-O2', '-w', '-arch=' + get_option('nvcc_arch'), '@INPUT@', '-o', '@OUTPUT@'],
         install: true,

@@ -3,9 +3,11 @@
 #ifndef GROUP_SIZE
 #define GROUP_SIZE 64
 #define CPU_SHAPE 0
-#define HAS_PTX 0          /* NVIDIA's driver takes its own assembly language inline */
-#define HAS_DEVICE_FENCE 0 /* memory can be ordered between work-groups */
+#define HAS_PTX 0            /* NVIDIA's driver takes its own assembly language inline */
+#define HAS_CLANG_BUILTINS 0 /* as PoCL does on a CPU */
 #endif
+
+#define HAS_DEVICE_FENCE (HAS_PTX || HAS_CLANG_BUILTINS)
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -94,7 +96,7 @@ INLINE uint peek(volatile global uint *word)
 }
 
 /* The same as atomic_inc, for one work-item of a group. NVIDIA's compiler would share that among a
- * team, and wait for its result at once. */
+ * team, and wait for its result at once. A limit that is never reached keeps it from doing so. */
 INLINE uint take_ticket(volatile global uint *counter)
 {
 #if HAS_PTX
@@ -137,15 +139,11 @@ INLINE bool arrives_last(volatile global uint *arrivals, uint groups, local uint
 }
 #endif
 
-/* Asks a CPU for the cache line some way past an address, which need not be in any buffer. PoCL's
- * own prefetch does nothing. */
-#ifndef AHEAD
-#define AHEAD 4096
-#endif
+/* Asks a CPU for the cache line a page past an address, which need not be in any buffer. */
 INLINE void fetch_ahead(global const void *place)
 {
-#if HAS_DEVICE_FENCE && !HAS_PTX && AHEAD
-    __builtin_prefetch((const void *)((size_t)place + AHEAD));
+#if HAS_CLANG_BUILTINS /* PoCL's own prefetch does nothing */
+    __builtin_prefetch((const void *)((size_t)place + 4096));
 #endif
 }
 

@@ -56,9 +56,10 @@ static void build(classay_call *call, classay_program *entry)
     char options[2 * MAX_OPTIONS];
     snprintf(
         options, sizeof options,
-        "-cl-std=CL1.2 -w%s -DCPU_SHAPE=%d -DHAS_PTX=%d -DHAS_DEVICE_FENCE=%d -DGROUP_SIZE=%u %s",
+        "-cl-std=CL1.2 -w%s -DCPU_SHAPE=%d -DHAS_PTX=%d -DHAS_CLANG_BUILTINS=%d -DGROUP_SIZE=%u %s",
         handle->tuning.optimise ? "" : " -cl-opt-disable -DUNOPTIMISED", handle->tuning.cpu_shape,
-        handle->tuning.has_ptx, handle->tuning.has_device_fence, entry->group_size, entry->options);
+        handle->tuning.has_ptx, handle->tuning.has_clang_builtins, entry->group_size,
+        entry->options);
     code = clBuildProgram(entry->program, 1, &handle->device.id, options, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE)
         report_build_log(call, entry->program);

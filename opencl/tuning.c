@@ -19,7 +19,7 @@ static const setting settings[] = {
     {"optimise", FIELD(optimise), ANY_NUMBER, 0, 1, 1, 1},
     {"fast-paths", FIELD(fast_paths), ANY_NUMBER, 0, 1, 1, 1},
     {"dot.group", FIELD(dot_group), GROUP_SIZE, 1, 1024, 256, 1},
-    {"dot.spans", FIELD(dot_spans), ANY_NUMBER, 1, 1024, 32, 4},
+    {"dot.spans", FIELD(dot_spans), ANY_NUMBER, 1, 1024, 32, 16},
     {"reduce.group", FIELD(reduce_group), GROUP_SIZE, 1, 1024, 256, 1},
     {"reduce.items", FIELD(reduce_items), ANY_NUMBER, 1, 1 << 16, 13, 1 << 16},
     {"reduce.spans", FIELD(reduce_spans), ANY_NUMBER, 1, 1024, 6, 1},
@@ -132,7 +132,8 @@ classay_status classay_tune(const classay_device *device, const char *variant,
     const bool is_pocl_on_cpu = strcmp(device->platform_name, "Portable Computing Language") == 0 &&
                                 device->type & CL_DEVICE_TYPE_CPU;
     tuning->has_ptx = tuning->fast_paths && strcmp(device->platform_name, "NVIDIA CUDA") == 0;
-    tuning->has_device_fence = tuning->has_ptx || (tuning->fast_paths && is_pocl_on_cpu);
+    tuning->has_clang_builtins = tuning->fast_paths && is_pocl_on_cpu;
+    tuning->has_device_fence = tuning->has_ptx || tuning->has_clang_builtins;
     if (tuning->heat_avoids_subnormals == CHOSEN_BY_VENDOR)
         tuning->heat_avoids_subnormals = strstr(device->name, "Intel") != NULL;
     if (tuning->cpu_shape && tuning->heat_form == HEAT_STRIPS)

@@ -14,7 +14,7 @@ typedef struct {
      * work-item, each on a contiguous range with explicit vectors and no barrier. */
     bool cpu_shape;
     unsigned optimise, fast_paths;
-    bool has_ptx, has_device_fence; /* the fast paths that this driver has */
+    bool has_ptx, has_clang_builtins, has_device_fence; /* the fast paths that this driver has */
     unsigned dot_group, dot_spans;
     unsigned reduce_group, reduce_items, reduce_spans, reduce_patience;
     unsigned heat_form, heat_group, heat_width, heat_rows, heat_strip_rows, heat_depth, heat_burst,

@@ -31,6 +31,9 @@ void dot_plan(trial *self, case_id *id, const equihash_vectors *vectors)
     problem->incy = case_integer(id, "incy", 1, -INT64_MAX, INT64_MAX);
     self->recipe.data = case_choice(id, "data", data_names, INTEGERS);
 
+    if (self->recipe.data == HUGE_PRODUCTS && classay_dot_parts(problem->routine) == 2)
+        case_id_refuse(id, "complex products that overflow with both signs have no one answer");
+
     /* By default the vectors of a batch follow each other with no gap. */
     const int64_t count = case_integer(id, "batch", 0, 1, INT32_MAX);
     self->work.is_batched = count > 0;

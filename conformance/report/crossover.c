@@ -13,7 +13,9 @@ typedef struct {
 /* Where the line between the two, on logarithmic axes, reaches a ratio of 1. */
 static double size_between(standing behind, standing ahead)
 {
-    if (behind.ratio >= 1 || behind.ratio <= 0 || ahead.ratio <= 1)
+    if (behind.ratio >= 1) /* level there, within the noise */
+        return behind.size;
+    if (behind.ratio <= 0 || ahead.ratio <= 1)
         return ahead.size;
     return behind.size *
            pow(ahead.size / behind.size, log(1 / behind.ratio) / log(ahead.ratio / behind.ratio));
@@ -85,7 +87,8 @@ char *describe_crossovers(const json_t *results)
             const double step =
                 pow(10, floor(log10(size)) - 1); /* two digits are all that it has */
             g_string_append_printf(text, "overtakes %s at about n = %.0f (between %.0f and %.0f)\n",
-                                   peer, fmin(round(size / step) * step, ahead), behind, ahead);
+                                   peer, CLAMP(round(size / step) * step, behind, ahead), behind,
+                                   ahead);
         }
     }
     return g_string_free(text, FALSE);

@@ -1,13 +1,9 @@
 /* Reduce by key, part 5 of 5: one pass over the input. A work-group takes the next free tile and
  * reduces it to a list in local memory. The list's place is known only when all earlier tiles have
  * been counted, so rather than wait, the group holds up to LAG lists back in a ring and goes on. */
-#ifndef LAG
 #define LAG 2
-#endif
-#define QUEUE 8 /* slots: more than LAG + 1, and a power of two */
-#ifndef RING
+#define QUEUE 4              /* slots: more than LAG + 1 */
 #define RING (TILE / 4U + 1) /* runs */
-#endif
 
 /* A list that has not been placed yet. */
 typedef struct {
@@ -94,16 +90,18 @@ KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const
         view = view_tile(keys, values, n, tile);
         prefetch_tile(&view, &mine);
 
-        bool owes_count = view.precedes_another;
         queued_runs += newest->ends;
         while (listed - placed > (tile < tiles ? LAG : 0) || queued_runs > RING) {
             local queue_entry *oldest = &queue[placed++ % QUEUE];
+            const bool is_in_ring = placed < listed;
+
+            /* A list that is too long for the ring has to be placed at once. If the next tile's
+             * count waited for that, groups would end up taking turns one by one. */
             runs_counted += sum_ends(keys, counters->ends_in_tile, tiles_counted, oldest->tile,
-                                     tile, &owes_count, &oldest->sums);
+                                     !is_in_ring && view.precedes_another, tile, &oldest->sums);
             tiles_counted = oldest->tile;
 
             const uint ends = oldest->ends;
-            const bool is_in_ring = placed < listed;
             for (uint done = 0, part; done < ends; done += part) {
                 const ulong first_run = runs_counted + done;
                 part = is_in_ring ? min(ends - done, RING - ring_start) : ends;

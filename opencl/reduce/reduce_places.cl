@@ -5,15 +5,7 @@
  * looks, whoever needs it counts that tile's runs itself. Only these integers pass between running
  * groups, each in one word, so no fence is needed and timing cannot change a result. */
 #define PUBLISHED 0x80000000U
-#ifndef CU
-#define CU 4
-#endif
-#ifndef BRIEF_LOOKS
-#define BRIEF_LOOKS 4
-#endif
-#ifndef LOOKS_AT_ONCE
 #define LOOKS_AT_ONCE (CPU_SHAPE ? 1 : 2)
-#endif
 
 INLINE void publish_ends(global uint *ends_in_tile, uint tile, uint ends)
 {
@@ -26,7 +18,7 @@ INLINE uint count_ends(global const KEY *keys, uint tile, uint first, uint step)
     keys += (ulong)tile * TILE + first;
     uint ends = 0;
 #if !CPU_SHAPE
-#pragma unroll CU
+#pragma unroll 4
 #endif
     for (uint i = 0; i < TILE; i += step)
         ends += keys[i] != keys[i + 1];
@@ -76,7 +68,7 @@ INLINE ulong await_ends(global const KEY *keys, global uint *ends_in_tile, uint 
 /* Sums over the group, which start at zero. The first is in two parts, since atomics have 32 bits.
  */
 typedef struct {
-    uint low_ends, high_ends, items_waiting, ends_in_own_tile;
+    uint low_ends, high_ends, items_waiting, ends_ahead;
 } tallies;
 
 INLINE void add_ends(local tallies *sums, ulong ends)
@@ -87,32 +79,25 @@ INLINE void add_ends(local tallies *sums, ulong ends)
     }
 }
 
-/* The runs that end from tile `first` up to `end`, for the whole group.
- *
- * If it has to wait, it first counts and publishes the tile that it has taken to reduce next.
- * Otherwise others would wait for that, and groups could end up taking turns one by one. */
+/* The runs that end from tile `first` up to `end`, for the whole group. If `counts_ahead`, it first
+ * publishes the count of a tile that it has taken but not yet reduced. */
 INLINE ulong sum_ends(global const KEY *keys, global uint *ends_in_tile, uint first, uint end,
-                      uint own_tile, bool *owes_count, local tallies *sums)
+                      bool counts_ahead, uint tile_ahead, local tallies *sums)
 {
-    bool has_all = false;
-    ulong ends;
-#pragma unroll 1
-    for (uint look = 0; look < BRIEF_LOOKS && !has_all; look++)
-        ends = peek_ends(ends_in_tile, first, end, &has_all);
+    if (counts_ahead)
+        board_add(&sums->ends_ahead, count_ends(keys, tile_ahead, item_id(), GROUP_SIZE));
+    bool has_all;
+    const ulong ends = peek_ends(ends_in_tile, first, end, &has_all);
     if (has_all)
         add_ends(sums, ends);
     else
         board_add(&sums->items_waiting, 1);
     group_barrier();
 
+    if (counts_ahead && item_id() == 0)
+        publish_ends(ends_in_tile, tile_ahead, sums->ends_ahead);
     if (sums->items_waiting > 0) {
-        if (*owes_count)
-            board_add(&sums->ends_in_own_tile, count_ends(keys, own_tile, item_id(), GROUP_SIZE));
-        group_barrier();
-        if (*owes_count && item_id() == 0)
-            publish_ends(ends_in_tile, own_tile, sums->ends_in_own_tile);
-        *owes_count = false;
-        group_barrier(); /* where work-items run one by one, that must come first */
+        group_barrier(); /* so that publishing comes before waiting */
         if (!has_all)
             add_ends(sums, await_ends(keys, ends_in_tile, first, end));
         group_barrier();
