@@ -90,15 +90,14 @@ KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const
         view = view_tile(keys, values, n, tile);
         prefetch_tile(&view, &mine);
 
+        bool owes_count = view.precedes_another;
         queued_runs += newest->ends;
         while (listed - placed > (tile < tiles ? LAG : 0) || queued_runs > RING) {
             local queue_entry *oldest = &queue[placed++ % QUEUE];
             const bool is_in_ring = placed < listed;
 
-            /* A list that is too long for the ring has to be placed at once. If the next tile's
-             * count waited for that, groups would end up taking turns one by one. */
             runs_counted += sum_ends(keys, counters->ends_in_tile, tiles_counted, oldest->tile,
-                                     !is_in_ring && view.precedes_another, tile, &oldest->sums);
+                                     !is_in_ring && owes_count, &owes_count, tile, &oldest->sums);
             tiles_counted = oldest->tile;
 
             const uint ends = oldest->ends;

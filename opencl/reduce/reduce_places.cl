@@ -79,13 +79,16 @@ INLINE void add_ends(local tallies *sums, ulong ends)
     }
 }
 
-/* The runs that end from tile `first` up to `end`, for the whole group. If `counts_ahead`, it first
- * publishes the count of a tile that it has taken but not yet reduced. */
+/* The runs that end from tile `first` up to `end`, for the whole group.
+ *
+ * The group has already taken `next_tile`. If others had to wait for that tile's count while this
+ * group waits for theirs, they would all end up taking turns one by one. So a count that it still
+ * owes is published before any waiting, and straight away if waiting is likely. */
 INLINE ulong sum_ends(global const KEY *keys, global uint *ends_in_tile, uint first, uint end,
-                      bool counts_ahead, uint tile_ahead, local tallies *sums)
+                      bool counts_at_once, bool *owes_count, uint next_tile, local tallies *sums)
 {
-    if (counts_ahead)
-        board_add(&sums->ends_ahead, count_ends(keys, tile_ahead, item_id(), GROUP_SIZE));
+    if (counts_at_once)
+        board_add(&sums->ends_ahead, count_ends(keys, next_tile, item_id(), GROUP_SIZE));
     bool has_all;
     const ulong ends = peek_ends(ends_in_tile, first, end, &has_all);
     if (has_all)
@@ -93,11 +96,18 @@ INLINE ulong sum_ends(global const KEY *keys, global uint *ends_in_tile, uint fi
     else
         board_add(&sums->items_waiting, 1);
     group_barrier();
+    if (counts_at_once && item_id() == 0)
+        publish_ends(ends_in_tile, next_tile, sums->ends_ahead);
+    *owes_count = *owes_count && !counts_at_once;
 
-    if (counts_ahead && item_id() == 0)
-        publish_ends(ends_in_tile, tile_ahead, sums->ends_ahead);
     if (sums->items_waiting > 0) {
-        group_barrier(); /* so that publishing comes before waiting */
+        if (*owes_count)
+            board_add(&sums->ends_ahead, count_ends(keys, next_tile, item_id(), GROUP_SIZE));
+        group_barrier();
+        if (*owes_count && item_id() == 0)
+            publish_ends(ends_in_tile, next_tile, sums->ends_ahead);
+        *owes_count = false;
+        group_barrier(); /* where work-items run one by one, that must come before the waiting */
         if (!has_all)
             add_ends(sums, await_ends(keys, ends_in_tile, first, end));
         group_barrier();
