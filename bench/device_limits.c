@@ -10,7 +10,11 @@
 #include <math.h>
 
 enum { ROUNDS = 9, CALLS_IN_A_ROUND = 50, TRANSFERRED_BYTES = 32 << 20 };
-enum { AT_ONCE = 4, CHAINS = 12, ARITHMETIC_TURNS = 4096 }; /* as the kernels have them */
+enum {
+    AT_ONCE = 4,
+    INSTRUCTIONS_A_TURN = 16,
+    ARITHMETIC_TURNS = 4096
+}; /* as the kernels have them */
 enum {
     LAUNCH,
     LAUNCH_AND_READ,
@@ -92,8 +96,9 @@ static json_t *run_probes(classay_handle *handle, classay_error *error)
     const classay_device *device = &handle->device;
     const bool is_cpu_shape = handle->tuning.cpu_shape;
     const unsigned group = is_cpu_shape ? 1 : (unsigned)smaller(handle->tuning.dot_group, 256);
+    const unsigned lanes = is_cpu_shape ? device->vector_lanes : 1;
     test_rig rig = {.call = classay_call_begin(handle, NULL, error)};
-    rig.program = classay_call_program(&rig.call, sources, group, "%s", "");
+    rig.program = classay_call_program(&rig.call, sources, group, "-DLANES=%u", lanes);
 
     const uint64_t wanted = device->type & CL_DEVICE_TYPE_GPU ? 1 << 30 : 1 << 27;
     const uint64_t room = smaller(device->max_buffer_bytes, device->global_bytes / 8);
@@ -118,15 +123,15 @@ static json_t *run_probes(classay_handle *handle, classay_error *error)
         return NULL;
 
     const double swept = 2 * (double)rig.array_bytes;
-    const double multiply_adds =
-        (double)rig.arithmetic_groups * group * (is_cpu_shape ? 16 : 1) * CHAINS * ARITHMETIC_TURNS;
+    const double instructions =
+        (double)rig.arithmetic_groups * group * lanes * INSTRUCTIONS_A_TURN * ARITHMETIC_TURNS;
     const double launch = seconds[LAUNCH];
     return json_pack("{sf sf sf sf sf sf sf sf}", "launch", launch, "launch_and_read",
                      seconds[LAUNCH_AND_READ], "launch_and_answer",
                      fmin(seconds[LAUNCH_AND_ANSWER], seconds[LAUNCH_AND_READ]), "read",
                      swept / (seconds[READ] - launch), "copy",
                      swept / (fmin(seconds[COPY], seconds[DRIVER_COPY]) - launch), "arithmetic",
-                     multiply_adds / (seconds[ARITHMETIC] - launch), "upload",
+                     instructions / (seconds[ARITHMETIC] - launch), "upload",
                      (double)rig.host_bytes / seconds[UPLOAD], "download",
                      (double)rig.host_bytes / seconds[DOWNLOAD]);
 }

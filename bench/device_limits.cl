@@ -2,13 +2,14 @@
  * of two arrays. */
 #if CPU_SHAPE
 typedef uint16 words;
-typedef float16 reals;
+typedef JOIN(float, LANES) reals;
 #else
 typedef uint4 words;
 typedef float reals;
 #endif
 #define AT_ONCE 4
 #define CHAINS 12
+#define MULTIPLYING_CHAINS 8
 
 #define FOR_EACH_VECTOR(i)                                                               \
     for (size_t turn = 0; turn < turns; turn++)                                          \
@@ -47,6 +48,7 @@ KERNEL void copy(global const words *restrict a, global words *restrict b, uint 
     b[i] = a[i];
 }
 
+/* Half of the instructions are plain additions, for which some CPUs have units of their own. */
 KERNEL void multiply_and_add(float factor, uint turns, global reals *answer)
 {
     reals chains[CHAINS];
@@ -57,7 +59,8 @@ KERNEL void multiply_and_add(float factor, uint turns, global reals *answer)
     for (uint turn = 0; turn < turns; turn++) {
 #pragma unroll
         for (uint i = 0; i < CHAINS; i++)
-            chains[i] = chains[i] * factor + 1;
+            chains[i] =
+                i < MULTIPLYING_CHAINS ? chains[i] * factor + 1 : chains[i] + factor + factor;
     }
 #pragma unroll
     for (uint i = 1; i < CHAINS; i++)

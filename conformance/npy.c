@@ -11,12 +11,16 @@
 
 enum { MAGIC_BYTES = 6, MAX_HEADER_BYTES = 1 << 16, HEADER_ALIGNMENT = 64 };
 
-static const char *const type_codes[] = {"i4", "u4", "i8", "u8", "f4", "f8"};
+/* The six types in their own order, and then the complex forms of the last two. */
+static const struct {
+    const char *code, *name;
+} known[] = {{"i4", "int32"},   {"u4", "uint32"},  {"i8", "int64"},     {"u8", "uint64"},
+             {"f4", "float32"}, {"f8", "float64"}, {"c8", "complex64"}, {"c16", "complex128"}};
 static const char host_order = G_BYTE_ORDER == G_LITTLE_ENDIAN ? '<' : '>';
 
-const char *npy_type_name(classay_type type)
+const char *npy_type_name(const npy_array *array)
 {
-    return (const char *[]){"int32", "uint32", "int64", "uint64", "float32", "float64"}[type];
+    return known[array->type + (array->is_complex ? 2U : 0U)].name;
 }
 
 static classay_status read_header(FILE *file, char **header, classay_error *error)
@@ -68,7 +72,8 @@ static classay_status refuse_type(const char *descr, classay_error *error)
             g_snprintf(name, sizeof name, "%s%.0u", families[i].name,
                        families[i].has_size ? 8 * (unsigned)g_ascii_strtoull(descr + 2, NULL, 10)
                                             : 0);
-    return REFUSE("its type is %s ('%.16s'), not int32, uint32, int64, uint64, float32 or float64",
+    return REFUSE("its type is %s ('%.16s'), not int32, uint32, int64, uint64, float32, float64, "
+                  "complex64 or complex128",
                   name, descr);
 }
 
@@ -86,11 +91,13 @@ static classay_status parse_header(const char *header, npy_array *array, bool *i
     if (!length)
         return REFUSE("its shape is %.80s, and only one dimension is accepted", shape);
 
-    array->type = 0;
-    while (array->type < CLASSAY_TYPE_COUNT && strcmp(descr + 1, type_codes[array->type]) != 0)
-        array->type++;
-    if (array->type == CLASSAY_TYPE_COUNT)
+    unsigned row = 0;
+    while (row < G_N_ELEMENTS(known) && strcmp(descr + 1, known[row].code) != 0)
+        row++;
+    if (row == G_N_ELEMENTS(known))
         return refuse_type(descr, error);
+    array->is_complex = row >= CLASSAY_TYPE_COUNT;
+    array->type = array->is_complex ? row - 2 : row;
     *is_swapped = (*descr == '<' || *descr == '>') && *descr != host_order;
     guint64 count;
     if (!g_ascii_string_to_unsigned(length, 10, 0, UINT64_C(1) << 48, &count, NULL))
@@ -102,7 +109,8 @@ static classay_status parse_header(const char *header, npy_array *array, bool *i
 static classay_status read_elements(FILE *file, npy_array *array, bool is_swapped,
                                     classay_error *error)
 {
-    const size_t size = classay_type_size(array->type);
+    const size_t parts = array->is_complex ? 2 : 1;
+    const size_t size = parts * classay_type_size(array->type);
     struct stat about;
     const bool is_short = fstat(fileno(file), &about) == 0 && S_ISREG(about.st_mode) &&
                           (uint64_t)(about.st_size - ftello(file)) < array->count * size;
@@ -114,8 +122,8 @@ static classay_status read_elements(FILE *file, npy_array *array, bool is_swappe
         return REFUSE("more data follows its %" PRIu64 " elements; save one array to a file",
                       array->count);
 
-    for (size_t i = 0; i < array->count && is_swapped; i++) {
-        if (size == 4)
+    for (size_t i = 0; i < parts * array->count && is_swapped; i++) {
+        if (classay_type_size(array->type) == 4)
             ((uint32_t *)array->elements)[i] = __builtin_bswap32(((uint32_t *)array->elements)[i]);
         else
             ((uint64_t *)array->elements)[i] = __builtin_bswap64(((uint64_t *)array->elements)[i]);
@@ -148,7 +156,7 @@ void npy_write(FILE *file, const npy_array *array)
     enum { HEADER_BYTES = 2 * HEADER_ALIGNMENT - MAGIC_BYTES - 4 };
     g_autofree char *header =
         g_strdup_printf("{'descr': '%c%s', 'fortran_order': False, 'shape': (%" PRIu64 ",), }",
-                        host_order, type_codes[array->type], array->count);
+                        host_order, known[array->type].code, array->count);
     fprintf(file, MAGIC "%c%c%c%c%-*s\n", 1, 0, HEADER_BYTES, 0, HEADER_BYTES - 1, header);
     fwrite(array->elements, classay_type_size(array->type), array->count, file);
 }

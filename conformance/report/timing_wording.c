@@ -61,7 +61,7 @@ char *describe_limits(const json_t *results)
         return g_strdup_printf("the device's limits were not measured: %s\n",
                                text_field(limits, "problem"));
     return g_strdup_printf(
-        "the device reads %.4g GB/s, copies %.4g GB/s, and does %.0f G multiply-adds a second\n"
+        "the device reads %.4g GB/s, copies %.4g GB/s, and does %.0f G f32 operations a second\n"
         "the host sends it %.3g GB/s and fetches %.3g GB/s\n"
         "a launch takes %.1f us to finish, %.1f us with a blocking read, and %.1f us with the "
         "quickest answer\n",

@@ -18,6 +18,33 @@ Test(commands, dot_reads_every_form_that_numpy_writes)
                   "0.1111111111111111\n");
 }
 
+Test(commands, dot_takes_complex_vectors)
+{
+    const char *const devices[] = {"--device ref", ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(devices); i++) {
+        expect_output(shell("classay dot $FIXTURES/c8_big_endian.npy{,} %s", devices[i]),
+                      "-10-20j\n");
+        expect_output(
+            shell("classay dot $FIXTURES/c8_big_endian.npy{,} --conjugate %s", devices[i]),
+            "30+0j\n");
+    }
+    expect_outcome(shell("classay reduce $FIXTURES/{keys,c16}.npy --out-keys k --out-values v"), 1,
+                   "is complex128, and values");
+}
+
+Test(commands, reduce_takes_an_operator_from_a_file)
+{
+    const char *const reduce = "classay reduce $FIXTURES/{keys,f8}.npy --op-source op.cl "
+                               "--out-keys k.npy --out-values v.npy";
+    write_file(
+        "op.cl",
+        "\xef\xbb\xbfVALUE combine(VALUE a, VALUE b)\r\n{ return a + b; } // no last newline");
+    expect_output(shell("%s && cmp v.npy $FIXTURES/out_sums.npy", reduce), "");
+    expect_outcome(shell("%s --device ref", reduce), 2, "needs an OpenCL device");
+    write_file("op.cl", "VALUE combine(VALUE a, VALUE b)\n{ return a + c; }");
+    expect_outcome(shell("%s", reduce), 2, "your source:2");
+}
+
 Test(commands, other_arrays_are_refused_by_name)
 {
     const char *const refusals[][2] = {

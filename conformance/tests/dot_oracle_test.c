@@ -69,7 +69,7 @@ Test(dot_oracle, equals_mpfr)
     size_t subnormal = 0;
     for (unsigned trial = 0; trial < 24000; trial++) {
         const unsigned family = trial % FAMILIES;
-        classay_dot_problem problem = {trial / FAMILIES % CLASSAY_DOT_ROUTINE_COUNT,
+        classay_dot_problem problem = {trial / FAMILIES % CLASSAY_CDOTU,
                                        1 + (int64_t)random_below(&source, trial % 5 ? 9 : 60), 1, 1,
                                        0};
         if (problem.routine == CLASSAY_SDSDOT)
@@ -129,7 +129,7 @@ Test(dot_oracle, has_the_semantics_of_openblas)
             [CLASSAY_DSDOT] = cblas_dsdot(n, x32.f32, incx, y32.f32, incy),
             [CLASSAY_SDSDOT] = cblas_sdsdot(n, 7, x32.f32, incx, y32.f32, incy),
         };
-        for (classay_dot_routine routine = 0; routine < CLASSAY_DOT_ROUTINE_COUNT; routine++) {
+        for (classay_dot_routine routine = 0; routine < CLASSAY_CDOTU; routine++) {
             const classay_dot_problem problem = {routine, n, incx, incy, 7};
             const bool is_wide = routine == CLASSAY_DDOT;
             cr_expect_eq(classay_ref_dot(&problem, is_wide ? &x64 : &x32, is_wide ? &y64 : &y32),
@@ -139,8 +139,50 @@ Test(dot_oracle, has_the_semantics_of_openblas)
     }
 }
 
+Test(dot_oracle, complex_dots_have_the_semantics_of_openblas)
+{
+    random_source source = {3};
+    vector x32, y32, x64, y64; /* NOLINT(readability-isolate-declaration) */
+    for (size_t i = 0; i < sizeof x32.f32 / sizeof *x32.f32; i++) {
+        x64.f64[i] = x32.f32[i] = (float)random_integer(&source, 100);
+        y64.f64[i] = y32.f32[i] = (float)random_integer(&source, 100);
+    }
+    for (int i = 0; i < 4 * 25; i++) {
+        const int n = (int[]){0, 1, 2, 65}[i / 25];
+        const int incx = i % 5 - 2;
+        const int incy = i / 5 % 5 - 2;
+        float narrow[2][2];
+        double wide[2][2];
+        cblas_cdotu_sub(n, &x32, incx, &y32, incy, narrow[0]);
+        cblas_cdotc_sub(n, &x32, incx, &y32, incy, narrow[1]);
+        cblas_zdotu_sub(n, &x64, incx, &y64, incy, wide[0]);
+        cblas_zdotc_sub(n, &x64, incx, &y64, incy, wide[1]);
+        for (int conjugates = 0; conjugates < 2; conjugates++) {
+            const classay_dot_problem c = {conjugates ? CLASSAY_CDOTC : CLASSAY_CDOTU, n, incx,
+                                           incy, 0};
+            const classay_dot_problem z = {conjugates ? CLASSAY_ZDOTC : CLASSAY_ZDOTU, n, incx,
+                                           incy, 0};
+            cr_expect_eq(classay_ref_dot(&c, &x32, &y32), narrow[conjugates][0], "%d", i);
+            cr_expect_eq(classay_ref_dot_imaginary(&c, &x32, &y32), narrow[conjugates][1], "%d", i);
+            cr_expect_eq(classay_ref_dot(&z, &x64, &y64), wide[conjugates][0], "%d", i);
+            cr_expect_eq(classay_ref_dot_imaginary(&z, &x64, &y64), wide[conjugates][1], "%d", i);
+        }
+    }
+}
+
+Test(dot_oracle, a_complex_part_is_rounded_once)
+{
+    const double x[] = {1 + 0x1p-30, 1};
+    const double y[] = {1 - 0x1p-30, 1};
+    cr_expect_eq(classay_ref_dot(&(classay_dot_problem){CLASSAY_ZDOTU, 1, 1, 1, 0}, x, y),
+                 -0x1p-60);
+}
+
 Test(dot_oracle, extents_use_64_bits)
 {
+    cr_expect_eq(classay_dot_batch_extent(3, -2, 4, 10), 35);
+    cr_expect_eq(classay_dot_batch_extent(3, 1, 0, 10), 0);
+    cr_expect_eq(classay_dot_batch_extent(3, 1, 3, UINT64_C(1) << 62), UINT64_MAX);
     cr_expect_eq(classay_dot_extent(INT64_C(1) << 33, -3), 3 * ((UINT64_C(1) << 33) - 1) + 1);
     cr_expect_eq(classay_dot_extent(INT64_MAX, 0), 1);
     cr_expect_eq(classay_dot_extent(3, INT64_MIN), UINT64_MAX);

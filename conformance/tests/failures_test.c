@@ -32,7 +32,7 @@ Test(failures, an_export_shows_the_failure_until_its_cause_is_gone)
         1, "exported: out/");
     expect_outcome(shell(BUILD_REPRO "./repro"), 1, "got nan");
     expect_outcome(
-        shell("sed -i '/, 4, 8, /s/{256u}/{512u}/' out/*/repro.c;" BUILD_REPRO "./repro"), 0,
+        shell("sed -i '/, 5, 8, /s/{256u}/{512u}/' out/*/repro.c;" BUILD_REPRO "./repro"), 0,
         "PASS");
     expect_outcome(shell("cd out/* && ./repro abacus"), 2, "No device matches");
 }

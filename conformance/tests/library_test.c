@@ -60,6 +60,22 @@ Test(library, bad_operands_are_refused_and_the_handle_still_works)
     dot.incx = INT64_MIN;
     expect_refusal(classay_dot(handle, &dot, start, middle, last, NULL, &error), "x needs");
 
+    dot.incx = 1;
+    expect_refusal(classay_dot_batched(handle, &dot, &(classay_dot_batch){2, 0, 25}, start, middle,
+                                       last, NULL, &error),
+                   "y needs 51 elements");
+    expect_refusal(classay_dot_batched(handle, &dot, &(classay_dot_batch){2, 0, 0}, start, start,
+                                       last, NULL, &error),
+                   "result needs 2 elements");
+    cr_expect_eq(
+        classay_dot_read(handle, &dot, &(classay_dot_batch){0}, start, start, NULL, NULL, &error),
+        CLASSAY_OK);
+    expect_refusal(
+        classay_reduce_read(handle,
+                            &(classay_reduce_problem){CLASSAY_I32, CLASSAY_I32, CLASSAY_CUSTOM, 1},
+                            start, start, middle, last, &(uint64_t){0}, NULL, &error),
+        "needs its source");
+
     classay_reduce_problem reduce = {CLASSAY_F32, CLASSAY_F32, CLASSAY_SUM, 1};
     expect_refusal(classay_reduce(handle, &reduce, start, start, middle, last, start, NULL, &error),
                    "integer type");
@@ -80,6 +96,40 @@ Test(library, bad_operands_are_refused_and_the_handle_still_works)
     cr_expect_eq(classay_dot_host(handle, &dot, (float[]){1, 2}, (float[]){3, 5}, &result, NULL),
                  CLASSAY_OK);
     cr_expect_eq(result, 11);
+}
+
+Test(library, host_vectors_may_overlap)
+{
+    const double x[] = {1, 2, 3};
+    double result;
+    cr_expect_eq(classay_dot_host(handle, &(classay_dot_problem){CLASSAY_DDOT, 2, 1, 1, 0}, x,
+                                  x + 1, &result, &error),
+                 CLASSAY_OK);
+    cr_expect_eq(result, 8);
+}
+
+Test(library, an_operator_is_known_by_its_text_and_a_bad_one_does_no_harm)
+{
+    const struct {
+        const char *body;
+        classay_status status;
+        int32_t value;
+    } turns[] = {
+        {"a * b", CLASSAY_OK, 12}, {"a ? b", CLASSAY_OPENCL_ERROR, 0}, {"a | b", CLASSAY_OK, 7}};
+    char source[80];
+    for (size_t i = 0; i < G_N_ELEMENTS(turns); i++) {
+        g_snprintf(source, sizeof source, "int combine(int a, int b) { return %s; }",
+                   turns[i].body);
+        const classay_reduce_problem problem = {CLASSAY_I32, CLASSAY_I32, CLASSAY_CUSTOM, 2,
+                                                &(classay_reduce_operator){source, NULL}};
+        int32_t key;
+        int32_t value = 0;
+        uint64_t count;
+        cr_expect_eq(classay_reduce_host(handle, &problem, (int32_t[]){5, 5}, (int32_t[]){3, 4},
+                                         &key, &value, &count, &error),
+                     turns[i].status);
+        cr_expect_eq(value, turns[i].value);
+    }
 }
 
 Test(library, bad_variants_are_refused)
@@ -173,17 +223,52 @@ Test(library, the_default_device_is_the_best_gpu_wherever_it_is_listed)
     }
 }
 
-static size_t launches, most_groups;
+static size_t launches, most_groups, launches_before_failure;
 
 /* The library is linked statically, so its launches come here. */
 cl_int clEnqueueNDRangeKernel(cl_command_queue on, cl_kernel kernel, cl_uint dimensions,
                               const size_t *offset, const size_t *global, const size_t *local,
                               cl_uint waits, const cl_event *wait_list, cl_event *event)
 {
+    if (launches_before_failure > 0 && --launches_before_failure == 0)
+        return CL_OUT_OF_RESOURCES;
     if (launches++ > 0) /* the first only surveys the world */
         most_groups = MAX(most_groups, global[0] / local[0]);
     return REAL(clEnqueueNDRangeKernel)(on, kernel, dimensions, offset, global, local, waits,
                                         wait_list, event);
+}
+
+static uint64_t scratch_bytes(const classay_handle *of)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < FIRST_LENT_SLOT; i++)
+        bytes += of->scratch[i].bytes;
+    return bytes;
+}
+
+Test(library, reduce_keeps_little_scratch_and_recovers_from_a_lost_launch)
+{
+    enum { N = 300000 };
+    static int32_t keys[N], out[2][N]; /* NOLINT(readability-isolate-declaration) */
+    classay_handle *two_launches;
+    cr_assert_eq(classay_create(queue, "fast-paths=0", &two_launches, &error), CLASSAY_OK);
+    const classay_reduce_problem problem = {CLASSAY_I32, CLASSAY_I32, CLASSAY_SUM, N};
+    cl_mem summaries = NULL;
+    for (int turn = 0; turn < 3; turn++) {
+        for (int32_t i = 0; i < N; i++)
+            keys[i] = i / (1000 * (turn + 1));
+        launches_before_failure = turn == 0 ? 2 : 0;
+        uint64_t count;
+        cr_expect_eq(
+            classay_reduce_host(two_launches, &problem, keys, keys, out[0], out[1], &count, &error),
+            turn == 0 ? CLASSAY_OPENCL_ERROR : CLASSAY_OK);
+        cr_expect(turn == 0 ||
+                  (count == (uint64_t)(300 / (turn + 1)) && out[1][99] == 99 * 1000 * (turn + 1)));
+        cr_expect(turn == 0 || two_launches->scratch[0].memory == summaries);
+        summaries = two_launches->scratch[0].memory;
+    }
+    cr_expect_lt(scratch_bytes(two_launches), sizeof keys / 100);
+    classay_destroy(two_launches);
 }
 
 static void note_steps(void *latest, uint32_t steps_done)

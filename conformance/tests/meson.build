@@ -72,6 +72,7 @@ foreach suite : [
   'grade',
   'sandbox',
   'runs',
+  'bench',
   'failures',
   'commands',
   'library',

@@ -23,6 +23,23 @@ Test(reduce_oracle, joins_only_adjacent_keys)
     }
 }
 
+static void append_digit(classay_type type, void *earlier, const void *later)
+{
+    *(int32_t *)earlier = 10 * *(int32_t *)earlier + *(const int32_t *)later;
+}
+
+Test(reduce_oracle, applies_a_custom_operator_from_left_to_right)
+{
+    const int32_t keys[] = {1, 1, 1, 2, 1, 1};
+    const int32_t values[] = {1, 2, 3, 4, 5, 6};
+    int32_t out_keys[6];
+    int32_t out_values[6];
+    const classay_reduce_problem problem = {CLASSAY_I32, CLASSAY_I32, CLASSAY_CUSTOM, 6,
+                                            &(classay_reduce_operator){NULL, append_digit}};
+    cr_assert_eq(classay_ref_reduce(&problem, keys, values, out_keys, out_values), 3);
+    cr_expect_arr_eq(out_values, ((int32_t[]){123, 4, 56}), sizeof(int32_t[3]));
+}
+
 Test(reduce_oracle, uses_all_64_bits_and_no_sign_where_there_is_none)
 {
     const uint64_t keys[] = {5, 5, 5 + (UINT64_C(1) << 40)};

@@ -173,12 +173,3 @@ Test(runs, vectors_are_checked_before_they_are_trusted)
     expect_outcome(shell("sed s/true/false/ mine > 'my set.json'; %s", check), 1,
                    "marked invalid, but");
 }
-
-Test(runs, bench_gives_a_figure_only_for_a_right_result)
-{
-    expect_outcome(
-        shell("classay bench dot/sdot/n={64,65} " PLANTED "vector-tail-lost --json r.json"), 1,
-        "GB/s");
-    expect_statuses("r.json", "pass fail ");
-    expect_output(shell("grep -c '\"median\"' r.json"), "1\n");
-}

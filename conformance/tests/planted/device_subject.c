@@ -68,6 +68,19 @@ static classay_status dot(void *state, const classay_dot_problem *problem, class
     return classay_dot(self->handle, problem, x, y, result, &altered, error);
 }
 
+static classay_status dot_read(void *state, const classay_dot_problem *problem,
+                               const classay_dot_batch *batch, classay_buffer x, classay_buffer y,
+                               double *results, const classay_events *events, classay_error *error)
+{
+    classay_dot_batch altered = batch ? *batch : (classay_dot_batch){1, 0, 0};
+    if (planted("last-of-a-batch-lost") && altered.count > 1)
+        altered.count--;
+    if (planted("batch-stride-ignored"))
+        altered.y_stride = 0;
+    return classay_dot_read(((const subject *)state)->handle, problem, &altered, x, y, results,
+                            events, error);
+}
+
 static classay_status reduce(void *state, const classay_reduce_problem *problem,
                              classay_buffer keys, classay_buffer values, classay_buffer out_keys,
                              classay_buffer out_values, classay_buffer count,
@@ -125,4 +138,5 @@ const classay_plugin classay_subject = {
     .reduce = reduce,
     .heat = heat,
     .equihash_solve = equihash_solve,
+    .dot_read = dot_read,
 };

@@ -78,6 +78,35 @@ static double compute(const classay_dot_problem *problem, const void *x, const v
     return sum;
 }
 
+static void compute_complex(const classay_dot_problem *problem, const void *x, const void *y,
+                            double result[2])
+{
+    const classay_type type = classay_dot_vector_type(problem->routine);
+    const size_t n = (size_t)MAX(problem->n, 0);
+    const bool conjugates =
+        classay_dot_conjugates(problem->routine) && !planted("conjugate-ignored");
+    const bool is_y_conjugated = conjugates && planted("y-conjugated");
+    const size_t step = planted("complex-increment-in-reals") && problem->incx < 0 ? 1 : 2;
+    double *terms = g_new(double, 4 * n + 1);
+    for (size_t i = 0; i < n; i++) {
+        const size_t in_x = step * classay_dot_index(problem->n, problem->incx, (int64_t)i);
+        const size_t in_y = 2 * classay_dot_index(problem->n, problem->incy, (int64_t)i);
+        const double a[] = {classay_load_real(type, x, in_x),
+                            classay_load_real(type, x, in_x + 1) *
+                                (conjugates && !is_y_conjugated ? -1 : 1)};
+        const double b[] = {classay_load_real(type, y, in_y),
+                            classay_load_real(type, y, in_y + 1) * (is_y_conjugated ? -1 : 1)};
+        terms[2 * i] = rounded(type, a[0] * b[0]);
+        terms[2 * i + 1] = rounded(type, -a[1] * b[1]);
+        terms[2 * (n + i)] = rounded(type, a[0] * b[1]);
+        terms[2 * (n + i) + 1] = rounded(type, a[1] * b[0]);
+    }
+    result[0] = planted_sum(type, terms, 2 * n);
+    if (!planted("imaginary-part-unwritten"))
+        result[1] = planted_sum(type, terms + 2 * n, 2 * n);
+    g_free(terms);
+}
+
 classay_status planted_dot(void *state, const classay_dot_problem *problem, const void *x,
                            const void *y, double *result, classay_error *error)
 {
@@ -89,6 +118,14 @@ classay_status planted_dot(void *state, const classay_dot_problem *problem, cons
     if ((planted("empty-result-unwritten") && problem->n <= 0) ||
         (planted("negative-increment-unwritten") && problem->incx < 0))
         return CLASSAY_OK;
+
+    static unsigned calls;
+    if (planted("idle-after-warm-up") && ++calls > 2048) /* by then every copy has its result */
+        return CLASSAY_OK;
+    if (classay_dot_parts(problem->routine) == 2) {
+        compute_complex(problem, x, y, result);
+        return CLASSAY_OK;
+    }
 
     double sum = compute(problem, x, y);
     if (planted("zero-increment-exits-early") && problem->incx == 0)

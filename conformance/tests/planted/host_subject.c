@@ -2,7 +2,7 @@
 
 const classay_plugin classay_subject = {
     .version = CLASSAY_PLUGIN_VERSION,
-    .claims = CLASSAY_REPEATABLE,
+    .claims = CLASSAY_REPEATABLE | CLASSAY_COMPLEX_DOT | CLASSAY_CUSTOM_REDUCE,
     .name = "planted",
     .open = planted_open,
     .dot_host = planted_dot,

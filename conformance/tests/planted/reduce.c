@@ -54,6 +54,22 @@ static uint64_t integer_result(classay_type type, classay_reduce_op op, const vo
     return op == CLASSAY_SUM && planted("32-bit-sum") ? (uint32_t)result : result;
 }
 
+static uint64_t custom_result(const classay_reduce_problem *problem, const void *values,
+                              size_t start, size_t end)
+{
+    const size_t size = classay_type_size(problem->value_type);
+    const bool swaps = planted("custom-operands-swapped") ||
+                       (planted("long-runs-out-of-order") && end - start > 4096);
+    union {
+        uint32_t narrow;
+        uint64_t wide;
+    } partial = {.wide = bits_at(problem->value_type, values, swaps ? end - 1 : start)};
+    for (size_t i = 1; i < end - start; i++)
+        problem->custom->combine(problem->value_type, &partial,
+                                 (const char *)values + (swaps ? end - 1 - i : start + i) * size);
+    return partial.wide;
+}
+
 static void store_value(const classay_reduce_problem *problem, const void *values, size_t start,
                         size_t end, void *out_values, size_t run)
 {
@@ -62,7 +78,10 @@ static void store_value(const classay_reduce_problem *problem, const void *value
         start = (end - 1) / 128 * 128;
     if (planted("carry-lost-over-a-whole-tile") && end - start > 16384)
         start += 8192;
-    if (problem->op == CLASSAY_FIRST && planted("first-quiets-nan") && classay_type_is_real(type))
+    if (problem->op == CLASSAY_CUSTOM)
+        set_bits(type, out_values, run, custom_result(problem, values, start, end));
+    else if (problem->op == CLASSAY_FIRST && planted("first-quiets-nan") &&
+             classay_type_is_real(type))
         classay_store_real(type, out_values, run, classay_load_real(type, values, start) + 0);
     else if (problem->op == CLASSAY_FIRST)
         set_bits(type, out_values, run,
