@@ -10,11 +10,7 @@
 #include <math.h>
 
 enum { ROUNDS = 9, CALLS_IN_A_ROUND = 50, TRANSFERRED_BYTES = 32 << 20 };
-enum {
-    AT_ONCE = 4,
-    INSTRUCTIONS_A_TURN = 16,
-    ARITHMETIC_TURNS = 4096
-}; /* as the kernels have them */
+enum { AT_ONCE = 4, INSTRUCTIONS_A_TURN = 16, ARITHMETIC_TURNS = 4096 };
 enum {
     LAUNCH,
     LAUNCH_AND_READ,
@@ -98,7 +94,8 @@ static json_t *run_probes(classay_handle *handle, classay_error *error)
     const unsigned group = is_cpu_shape ? 1 : (unsigned)smaller(handle->tuning.dot_group, 256);
     const unsigned lanes = is_cpu_shape ? device->vector_lanes : 1;
     test_rig rig = {.call = classay_call_begin(handle, NULL, error)};
-    rig.program = classay_call_program(&rig.call, sources, group, "-DLANES=%u", lanes);
+    rig.program =
+        classay_call_program(&rig.call, sources, group, "-DLANES=%u -DAT_ONCE=%d", lanes, AT_ONCE);
 
     const uint64_t wanted = device->type & CL_DEVICE_TYPE_GPU ? 1 << 30 : 1 << 27;
     const uint64_t room = smaller(device->max_buffer_bytes, device->global_bytes / 8);

@@ -7,7 +7,9 @@ typedef JOIN(float, LANES) reals;
 typedef uint4 words;
 typedef float reals;
 #endif
+#ifndef AT_ONCE
 #define AT_ONCE 4
+#endif
 #define CHAINS 12
 #define MULTIPLYING_CHAINS 8
 

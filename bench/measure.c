@@ -106,10 +106,11 @@ static bool measure_calls(worker_process *worker, trial *prepared, json_t *recor
     benchmark *self = user;
     const bool is_subject = self->entrant_count == 0;
     const unsigned forms = worker->hello.forms[prepared->work.algorithm];
+    const bool is_from_host = form_used(&prepared->work, forms) == HOST_FORM;
+    if (prepared->work.preferred_form == HOST_FORM && !is_from_host)
+        return !verdict_set(result, SKIP, "the subject takes no data from the host");
     if (is_subject)
         begin_workload(self, prepared, record);
-    else if (prepared->work.preferred_form == HOST_FORM && !(forms & HOST_FORM))
-        return !verdict_set(result, SKIP, "it takes no data from the host");
 
     entrant own = {.worker = worker, .result = result};
     self->entrants[self->entrant_count++] = &own;
@@ -117,7 +118,7 @@ static bool measure_calls(worker_process *worker, trial *prepared, json_t *recor
         while (self->peers_tried < self->peer_count)
             try_peer(self, &self->peers[self->peers_tried++], prepared);
         if (self->rounds == 0)
-            self->rounds = time_in_turns(self->entrants, self->entrant_count, prepared);
+            self->rounds = time_in_turns(self->entrants, self->entrant_count);
     }
     self->entrants[--self->entrant_count] = NULL;
     if (is_subject)
@@ -126,12 +127,13 @@ static bool measure_calls(worker_process *worker, trial *prepared, json_t *recor
         return false;
 
     json_t *timing = timing_of(own, self->rounds, prepared);
+    json_object_set_new(timing, "from_host", json_boolean(is_from_host));
     json_object_set_new(record, "timing", timing);
     if (!is_subject)
         add_ratio(record, &own, self->entrants[0], self->rounds);
     else if (forms != HOST_FORM || prepared->work.algorithm == EQUIHASH)
         add_share_of_limit(timing, self->limits, prepared,
-                           form_used(&prepared->work, forms) == HOST_FORM && self->device &&
+                           is_from_host && self->device &&
                                !(self->device->type & CL_DEVICE_TYPE_CPU));
     if (is_subject && json_array_size(self->peer_records) > 0)
         json_object_set_new(record, "peers", json_deep_copy(self->peer_records));

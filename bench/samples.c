@@ -20,36 +20,19 @@ bool entrant_prepare(entrant *self, const trial *prepared)
     return ok;
 }
 
-/* Poisons the start of each output that the coming sample will write last, which is then judged.
- * What the warm-up left there cannot pass for a timed call's work. */
-static bool spoil_last_outputs(entrant *self, const trial *prepared)
-{
-    request order = {.kind = POKE, .copy = worker_copy_after(self->worker, self->calls)};
-    for (size_t i = 0; i < MAX_ARRAYS; i++) {
-        const job_array *array = &prepared->work.arrays[i];
-        sample *spoilt = &order.samples[i];
-        *spoilt = (sample){i,
-                           array->offset * array->element_size,
-                           array->role > INPUT ? sizeof spoilt->bytes : 0,
-                           {0}};
-        for (size_t done = 0; done < spoilt->length; done += sizeof(uint32_t))
-            memcpy(spoilt->bytes + done, &(uint32_t){POISON_WORD}, sizeof(uint32_t));
-    }
-    return worker_exchange_samples(self->worker, &order, self->result);
-}
-
-static void take_sample(entrant *self, size_t round, bool is_last, const trial *prepared)
+/* Before the last sample, whose work is judged, what earlier calls left in the outputs is wiped. */
+static void take_sample(entrant *self, size_t round, bool is_last)
 {
     /* A few calls wake its threads, and give it the device back. */
     const uint64_t waking = self->calls > 1 ? self->calls / 8 + 1 : 0;
     double elapsed;
     if (self->result->status == PASS && worker_call(self->worker, waking, &elapsed, self->result) &&
-        (!is_last || spoil_last_outputs(self, prepared)) &&
+        (!is_last || worker_spoil_outputs(self->worker, self->calls, self->result)) &&
         worker_call(self->worker, self->calls, &elapsed, self->result))
         self->seconds[round] = elapsed / (double)self->calls;
 }
 
-size_t time_in_turns(entrant *const *entrants, size_t count, const trial *prepared)
+size_t time_in_turns(entrant *const *entrants, size_t count)
 {
     double round_seconds = 0;
     for (size_t i = 0; i < count; i++) {
@@ -62,7 +45,7 @@ size_t time_in_turns(entrant *const *entrants, size_t count, const trial *prepar
     for (size_t round = 0; round < rounds; round++) {
         for (size_t i = 0; i < count; i++) {
             worker_suspend(entrants[i]->worker, false);
-            take_sample(entrants[i], round, round + 1 == rounds, prepared);
+            take_sample(entrants[i], round, round + 1 == rounds);
             worker_suspend(entrants[i]->worker, true);
         }
     }

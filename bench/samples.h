@@ -19,6 +19,6 @@ typedef struct {
 bool entrant_prepare(entrant *self, const trial *prepared);
 
 /* Returns the number of rounds. */
-size_t time_in_turns(entrant *const *entrants, size_t count, const trial *prepared);
+size_t time_in_turns(entrant *const *entrants, size_t count);
 
 #endif

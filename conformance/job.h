@@ -17,6 +17,12 @@ enum { MAX_ARRAYS = 5 };
 /* Fills guard zones, stride gaps and unwritten outputs. It is a NaN both as f32 and as f64. */
 #define POISON_WORD UINT32_C(0x7ff5a5a5)
 
+static inline void fill_with_poison(void *words, uint64_t bytes)
+{
+    for (uint64_t i = 0; i < bytes / sizeof(uint32_t); i++)
+        ((uint32_t *)words)[i] = POISON_WORD;
+}
+
 typedef enum {
     UNUSED,
     INPUT,
@@ -104,6 +110,7 @@ typedef struct {
         FETCH, /* the bytes of every array come before the answer */
         POKE,  /* writes the samples into the arrays */
         PEEK,  /* the samples, read from the arrays, come before the answer */
+        SPOIL, /* poisons the outputs again */
     } kind;
     uint64_t calls;
     unsigned copy; /* the one that is meant, or that the first call takes */

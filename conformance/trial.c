@@ -50,9 +50,7 @@ classay_status trial_plan(trial *self, const char *text, const equihash_vectors 
 
 static void poison(const trial *self, size_t i)
 {
-    uint32_t *words = (void *)self->arrays[i];
-    for (uint64_t word = 0; word < self->work.arrays[i].bytes / sizeof *words; word++)
-        words[word] = POISON_WORD;
+    fill_with_poison(self->arrays[i], self->work.arrays[i].bytes);
 }
 
 /* Huge pages save most of the time that a large case would spend in page faults. */

@@ -133,9 +133,17 @@ bool worker_send(worker_process *self, const trial *prepared, verdict *result)
     return ok && take_answer(self, deadline, result);
 }
 
-unsigned worker_copy_after(const worker_process *self, uint64_t calls)
+static unsigned worker_copy_after(const worker_process *self, uint64_t calls)
 {
     return (unsigned)((self->latest_copy + calls) % self->copies);
+}
+
+bool worker_spoil_outputs(worker_process *self, uint64_t calls, verdict *result)
+{
+    const double deadline = seconds_now() + self->seconds;
+    request spoil = {.kind = SPOIL, .copy = worker_copy_after(self, calls)};
+    return transfer(self, POLLOUT, &spoil, sizeof spoil, deadline, result) &&
+           take_answer(self, deadline, result);
 }
 
 void worker_suspend(const worker_process *self, bool suspends)

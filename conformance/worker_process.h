@@ -26,8 +26,9 @@ bool worker_send(worker_process *self, const trial *prepared, verdict *result);
 /* `elapsed` is by this process's clock, which the subject cannot touch. */
 bool worker_call(worker_process *self, uint64_t calls, double *elapsed, verdict *result);
 
-/* The copy that the last of so many further calls will take. */
-unsigned worker_copy_after(const worker_process *self, uint64_t calls);
+/* Poisons the outputs that the last of so many further calls will write, and that are then fetched.
+ */
+bool worker_spoil_outputs(worker_process *self, uint64_t calls, verdict *result);
 
 /* Keeps a worker's idle threads from spinning while another is timed. */
 void worker_suspend(const worker_process *self, bool suspends);

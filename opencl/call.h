@@ -160,12 +160,13 @@ void classay_unstage(classay_buffer buffer);
 
 /* Builds primitives.cl and then the sources, a list that ends in NULL and outlives the handle.
  * The handle remembers each build. */
-#define classay_call_program(call, ...) classay_call_prefaced_program(call, NULL, __VA_ARGS__)
+#define classay_call_program(call, ...) classay_call_custom_program(call, NULL, __VA_ARGS__)
 
-/* The same, with the caller's own text before the sources. */
+/* The same, with the caller's own text where the sources have classay_callers_source. */
+extern const char classay_callers_source[];
 __attribute__((format(printf, 5, 6))) classay_program *
-classay_call_prefaced_program(classay_call *call, const char *preface, const char *const *sources,
-                              unsigned group_size, const char *options_format, ...);
+classay_call_custom_program(classay_call *call, const char *text, const char *const *sources,
+                            unsigned group_size, const char *options_format, ...);
 cl_kernel classay_call_kernel(classay_call *call, classay_program *program, const char *name);
 unsigned classay_program_group_size(const classay_program *program);
 void classay_programs_free(classay_program *programs);

@@ -21,6 +21,7 @@ kernels = embed.process(
   'heat/heat_strips.cl',
   'heat/heat_tiles.cl',
   'reduce/reduce.cl',
+  'reduce/reduce_custom.cl',
   'reduce/reduce_pieces.cl',
   'reduce/reduce_places.cl',
   'reduce/reduce_stitch.cl',

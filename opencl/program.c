@@ -9,10 +9,12 @@
 
 enum { MAX_SOURCES = 8, MAX_KERNELS = 16, MAX_OPTIONS = 512 };
 
+const char classay_callers_source[] = "#line 1 \"your source\"\n";
+
 struct classay_program {
     classay_program *next;
     const char *const *sources;
-    char *preface; /* or NULL */
+    char *text; /* the caller's own source, or NULL */
     unsigned group_size;
     char options[MAX_OPTIONS];
     cl_program program;
@@ -37,15 +39,15 @@ static void report_build_log(classay_call *call, cl_program program)
 static void build(classay_call *call, classay_program *entry)
 {
     const classay_handle *handle = call->handle;
-    const char *texts[MAX_SOURCES + 4] = {primitives_cl};
+    const char *texts[MAX_SOURCES + 3] = {primitives_cl};
     cl_uint count = 1;
-    if (entry->preface) {
-        texts[count++] = "\n#line 1 \"your source\"\n";
-        texts[count++] = entry->preface;
-        texts[count++] = "\n\n#line 1 \"classay\"\n";
-    }
-    for (size_t i = 0; i < MAX_SOURCES && entry->sources[i]; i++)
+    for (size_t i = 0; i < MAX_SOURCES && entry->sources[i]; i++) {
         texts[count++] = entry->sources[i];
+        if (entry->sources[i] == classay_callers_source && entry->text) {
+            texts[count++] = entry->text;
+            texts[count++] = "\n\n#line 1 \"after your source\"\n";
+        }
+    }
     cl_int code;
     entry->program = clCreateProgramWithSource(handle->context, count, texts, NULL, &code);
     classay_call_check(call, code, "creating a program");
@@ -66,15 +68,14 @@ static void build(classay_call *call, classay_program *entry)
     classay_call_check(call, code, "building a program");
 }
 
-static bool has_preface(const classay_program *entry, const char *preface)
+static bool has_text(const classay_program *entry, const char *text)
 {
-    return entry->preface && preface ? strcmp(entry->preface, preface) == 0
-                                     : entry->preface == preface;
+    return entry->text && text ? strcmp(entry->text, text) == 0 : entry->text == text;
 }
 
-classay_program *classay_call_prefaced_program(classay_call *call, const char *preface,
-                                               const char *const *sources, unsigned group_size,
-                                               const char *options_format, ...)
+classay_program *classay_call_custom_program(classay_call *call, const char *text,
+                                             const char *const *sources, unsigned group_size,
+                                             const char *options_format, ...)
 {
     if (!classay_call_ok(call))
         return NULL;
@@ -87,18 +88,18 @@ classay_program *classay_call_prefaced_program(classay_call *call, const char *p
     classay_program *entry = call->handle->programs;
     for (; entry; entry = entry->next)
         if (entry->sources == sources && entry->group_size == group_size &&
-            strcmp(entry->options, options) == 0 && has_preface(entry, preface))
+            strcmp(entry->options, options) == 0 && has_text(entry, text))
             return entry;
 
-    const size_t preface_bytes = preface ? strlen(preface) + 1 : 0;
-    entry = calloc(1, sizeof *entry + preface_bytes);
+    const size_t text_bytes = text ? strlen(text) + 1 : 0;
+    entry = calloc(1, sizeof *entry + text_bytes);
     if (!entry) {
         CALL_FAIL(call, CLASSAY_OUT_OF_MEMORY, "no memory for a program");
         return NULL;
     }
     entry->sources = sources;
-    if (preface)
-        entry->preface = memcpy(entry + 1, preface, preface_bytes);
+    if (text)
+        entry->text = memcpy(entry + 1, text, text_bytes);
     entry->group_size = group_size;
     memcpy(entry->options, options, sizeof options);
     build(call, entry);

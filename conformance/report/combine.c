@@ -87,20 +87,32 @@ static double peer_median(const json_t *record, const char *name)
     return real_field(json_object_get(timed_peer(record, name), "timing"), "median");
 }
 
-/* A machine moves more from run to run than within one. The peers, whose code is the same in both,
- * show by how much: this is the most that one of them moved on this case. */
-static double drift_of_peers(const json_t *old, const json_t *record)
+static double change_between(double before, double after)
 {
-    double most = 1;
+    return before > 0 && after > 0 ? fmax(before / after, after / before) - 1 : 0;
+}
+
+/* A machine moves more from run to run than within one. The device's limit and the other libraries,
+ * whose code is the same in both runs, show by how much. */
+static double drift_of_machine(const json_t *old, const json_t *record)
+{
+    double most = change_between(real_field(json_object_get(old, "timing"), "limit"),
+                                 real_field(json_object_get(record, "timing"), "limit"));
     const json_t *peers = json_object_get(record, "peers");
     for (size_t i = 0; i < json_array_size(peers); i++) {
         const char *name = text_field(json_array_get(peers, i), "name");
-        const double before = peer_median(old, name);
-        const double after = peer_median(record, name);
-        if (before > 0 && after > 0)
-            most = fmax(most, fmax(before / after, after / before));
+        if (strcmp(name, "classay") != 0)
+            most = fmax(most, change_between(peer_median(old, name), peer_median(record, name)));
     }
-    return most - 1;
+    return most;
+}
+
+static bool ran_on_the_same_device(const json_t *a, const json_t *b)
+{
+    a = json_object_get(a, "device");
+    b = json_object_get(b, "device");
+    return strcmp(text_field(a, "name"), text_field(b, "name")) == 0 &&
+           strcmp(text_field(a, "driver"), text_field(b, "driver")) == 0;
 }
 
 void results_compare(const json_t *before, json_t *after)
@@ -112,7 +124,8 @@ void results_compare(const json_t *before, json_t *after)
         json_t *record = json_array_get(cases, i);
         const json_t *old = json_object_get(unmatched, text_field(record, "id"));
         json_object_del(record, "was");
-        compare_timings(old, record, drift_of_peers(old, record));
+        compare_timings(old, record,
+                        ran_on_the_same_device(before, after) ? drift_of_machine(old, record) : 0);
         if (!old || strcmp(record_observed(old), record_observed(record)) != 0) {
             set_text_field(record, "was", old ? record_observed(old) : "not run");
             const case_status now = status_named(record_observed(record));

@@ -45,8 +45,10 @@ static json_t *find_crossover(const char *pattern, const json_t *points)
     }
     if (sizes < 2)
         return NULL;
+    const json_t *timing =
+        json_object_get(json_object_get(json_array_get(points, 0), "case"), "timing");
     return json_pack("{ss ss sb so sf sf sf}", "series", pattern, "peer", HOST_PEER,
-                     "counts_transfers", strstr(pattern, "form=host") != NULL, "size",
+                     "counts_transfers", json_is_true(json_object_get(timing, "from_host")), "size",
                      ahead.size > 0 ? json_real(size_between(behind, ahead)) : json_null(),
                      "not_ahead_at", behind.size, "ahead_at", ahead.size, "last_ratio", last.ratio);
 }

@@ -93,7 +93,7 @@ static size_t write_table(FILE *file, const json_t *cases, const char *prefix, b
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *record = json_array_get(cases, i);
         if (!g_str_has_prefix(text_field(record, "id"), prefix) ||
-            json_object_get(record, "timing"))
+            (json_object_get(record, "timing") && !needs_attention(record)))
             continue;
         if (needs_attention(record) == with_attention)
             write_html_row(file, record);

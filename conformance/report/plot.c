@@ -143,7 +143,7 @@ static void write_line(FILE *file, const plot *self, size_t line, const char *un
                      "<polyline points=\"%s\"/><polyline points=\"%.0f,10 %.0f,10\"/><text "
                      "x=\"%.0f\" y=\"14\">%s</text>",
                      corners->str, *legend_x, *legend_x + 14, *legend_x + 18, label);
-        *legend_x += 30 + 7 * (double)g_utf8_strlen(label, -1);
+        *legend_x += 32 + 7.2 * (double)g_utf8_strlen(label, -1);
     }
     fputs("</g>\n", file);
 }

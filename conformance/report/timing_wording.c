@@ -38,8 +38,11 @@ char *describe_ratio(const json_t *peer)
     const double ratio = real_field(peer, "ratio");
     const bool is_clear =
         real_field(peer, "lower_ratio") > 1 || real_field(peer, "upper_ratio") < 1;
-    return g_strdup_printf("takes %.*fx the time%s", ratio < 10 ? 2 : 1, ratio,
-                           is_clear ? "" : ", within the noise");
+    return g_strdup_printf("takes %.*fx the time%s",
+                           ratio < 0.1  ? 3
+                           : ratio < 10 ? 2
+                                        : 1,
+                           ratio, is_clear ? "" : ", within the noise");
 }
 
 char *describe_change(const json_t *record)

@@ -18,8 +18,9 @@ Test(bench, only_a_right_result_gets_a_figure)
 
 Test(bench, what_the_warm_up_left_does_not_pass_for_timed_work)
 {
-    expect_outcome(shell("classay bench dot/sdot/n=64 " PLANTED "idle-after-warm-up --no-shrink"),
-                   1, "got the poison");
+    expect_outcome(
+        shell("classay bench reduce/i32-sum/n=20,runs=1 " PLANTED "idle-after-warm-up --no-shrink"),
+        1, "got the poison");
 }
 
 /* The stand-in for a peer is a plug-in of version 1, whose table ends before the later entries. */
@@ -100,6 +101,9 @@ static json_t *made_up_results(const char *form, const figures dots[3])
                       timing_of(dots[i].peer_seconds, 0), "ratio", ratio, "lower_ratio",
                       ratio * (1 - dots[i].scatter), "upper_ratio", ratio * (1 + dots[i].scatter)));
     }
+    for (size_t i = 0; i < 3; i++)
+        json_object_set_new(json_object_get(json_array_get(cases, i), "timing"), "from_host",
+                            json_boolean(*form == 'h'));
     return json_pack("{si ss so}", "format_version", 1, "subject", "<b>", "cases", cases);
 }
 
@@ -141,6 +145,11 @@ Test(bench, a_comparison_marks_only_what_is_beyond_the_noise)
     expect_outcome(seen, 0, "1 slower, 1 faster, 1 within the noise");
     expect_outcome(shell("classay report a.json c.json"), 0,
                    "0 slower, 0 faster, 3 within the noise");
+
+    /* With another driver, what moved the peers is what is being compared. */
+    expect_outcome(
+        shell("classay report a.json <(sed 's/^{/{\"device\": {\"driver\": \"2\"},/' c.json)"), 0,
+        "1 slower");
 }
 
 Test(bench, the_page_has_a_line_for_each_library_and_keeps_text_as_text)

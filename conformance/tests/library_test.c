@@ -132,6 +132,36 @@ Test(library, an_operator_is_known_by_its_text_and_a_bad_one_does_no_harm)
     }
 }
 
+Test(library, an_operator_sees_only_the_inputs_values_and_keeps_its_macros_to_itself)
+{
+    enum { N = 70001 };
+    static int32_t keys[N], values[N], out[2][N]; /* NOLINT(readability-isolate-declaration) */
+    for (int32_t i = 0; i < N; i++) {
+        keys[i] = i / 10;
+        values[i] = 6;
+    }
+    const classay_reduce_operator hangs_on_zero = {
+        "#define ITEMS 4\n#define count 3\n"
+        "static int combine(volatile int a, int b) { while (a == 0) {} return max(a, b) + count - "
+        "3; }",
+        NULL};
+    classay_handle *gpu_shape;
+    cr_assert_eq(classay_create(queue, "shape=gpu", &gpu_shape, &error), CLASSAY_OK);
+    classay_reduce_problem problem = {CLASSAY_I32, CLASSAY_I32, CLASSAY_CUSTOM, N, &hangs_on_zero};
+    uint64_t count = 0;
+    cr_expect_eq(
+        classay_reduce_host(gpu_shape, &problem, keys, values, out[0], out[1], &count, &error),
+        CLASSAY_OK, "%s", error.message);
+    cr_expect(count == 7001 && out[1][0] == 6 && out[1][7000] == 6);
+
+    problem.custom = &(classay_reduce_operator){"int misnamed(int a, int b) { return a; }", NULL};
+    cr_expect_eq(
+        classay_reduce_host(gpu_shape, &problem, keys, values, out[0], out[1], &count, &error),
+        CLASSAY_OPENCL_ERROR);
+    cr_expect(strstr(error.message, "combine"), "%s", error.message);
+    classay_destroy(gpu_shape);
+}
+
 Test(library, bad_variants_are_refused)
 {
     const char *const refusals[][2] = {{"shape=fpga", "not a setting"},

@@ -122,6 +122,19 @@ void worker_load(worker *self, const job *work, FILE *from, classay_error *error
         classay_check_opencl(clFinish(self->queue), "writing the case's arrays", error);
 }
 
+void worker_spoil(worker *self, classay_error *error)
+{
+    fill_with_poison(chunk, sizeof chunk);
+    for (size_t i = 0; i < MAX_ARRAYS; i++) {
+        /* The guard zones keep whatever was written to them. */
+        const job_array *array = &self->work.arrays[i];
+        const uint64_t end =
+            array->role > INPUT ? (array->offset + array->count) * array->element_size : 0;
+        for (uint64_t done = array->offset * array->element_size; done < end; done += CHUNK_BYTES)
+            move_bytes(self, i, self->copy, true, done, chunk_length(end, done), chunk, error);
+    }
+}
+
 void worker_move_samples(worker *self, request *order, FILE *to, classay_error *error)
 {
     for (sample *next = order->samples; next < order->samples + MOST_SAMPLES_SENT; next++)

@@ -32,6 +32,14 @@ static classay_status open_queue(worker *self, const char *choice, greeting *hel
     return status;
 }
 
+static bool own_memory_is_usable(const classay_plugin *subject)
+{
+    if (!subject->allocate && !subject->release && !subject->transfer)
+        return true;
+    return subject->allocate && subject->release && subject->transfer && !subject->dot &&
+           !subject->dot_batched && !subject->reduce && !subject->heat;
+}
+
 static classay_status open_subject(worker *self, const char *path, const char *device,
                                    const char *variant, greeting *hello)
 {
@@ -45,6 +53,16 @@ static classay_status open_subject(worker *self, const char *path, const char *d
                             table->version, CLASSAY_PLUGIN_VERSION);
     memcpy(&self->subject, table,
            table->version == 1 ? offsetof(classay_plugin, dot_batched) : sizeof *table);
+
+    if (!own_memory_is_usable(&self->subject))
+        return CLASSAY_FAIL(
+            error, CLASSAY_BAD_FILE,
+            "%s has memory of its own, which takes allocate, release and transfer, and "
+            "rules out dot, dot_batched, reduce and heat",
+            path);
+    if (self->subject.allocate && self->out_of_order)
+        return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED,
+                            "the subject does not compute on the queue");
 
     snprintf(hello->name, sizeof hello->name, "%s",
              self->subject.name ? self->subject.name : "plug-in");
@@ -73,6 +91,8 @@ static void serve(worker *self, FILE *in, FILE *out)
             worker_load(self, &next.work, in, &error);
         else if (next.kind == FETCH)
             worker_fetch(self, out, &error);
+        else if (next.kind == SPOIL)
+            worker_spoil(self, &error);
         else if (next.kind != RUN)
             worker_move_samples(self, &next, out, &error);
         for (uint64_t i = 0; next.kind == RUN && i < next.calls && error.status == CLASSAY_OK;

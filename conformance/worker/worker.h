@@ -31,6 +31,7 @@ static inline uint64_t copy_start(const job_array *array, unsigned copy)
 /* arrays.c. These move all their bytes even after a failure, to keep in step with the runner. */
 void worker_load(worker *self, const job *work, FILE *from, classay_error *error);
 void worker_fetch(worker *self, FILE *to, classay_error *error);
+void worker_spoil(worker *self, classay_error *error);
 void worker_move_samples(worker *self, request *order, FILE *to, classay_error *error);
 void worker_free_arrays(worker *self);
 

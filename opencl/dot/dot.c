@@ -47,6 +47,8 @@ static uint64_t span_length(const classay_handle *handle, uint64_t n, uint64_t d
 static void enqueue(classay_call *call, const classay_dot_problem *problem,
                     const classay_dot_batch *batch, dot_buffers at)
 {
+    if (!classay_call_ok(call) || batch->count == 0)
+        return;
     const classay_tuning *tuning = &call->handle->tuning;
     const classay_dot_routine routine = problem->routine;
     const classay_type element = classay_dot_vector_type(routine);
@@ -98,8 +100,8 @@ static void enqueue(classay_call *call, const classay_dot_problem *problem,
                                  ARG(cl_float, addend), BUFFER_ARGS(at.results)));
 }
 
-static void check_and_enqueue(classay_call *call, const classay_dot_problem *problem,
-                              const classay_dot_batch *batch, dot_buffers at)
+static void check_operands(classay_call *call, const classay_dot_problem *problem,
+                           const classay_dot_batch *batch, dot_buffers at, bool with_results)
 {
     check_routine(call, problem->routine);
     const size_t size = classay_dot_element_size(problem->routine);
@@ -110,22 +112,22 @@ static void check_and_enqueue(classay_call *call, const classay_dot_problem *pro
         {"y", at.y,
          classay_dot_batch_extent(problem->n, problem->incy, batch->count, batch->y_stride), size,
          false},
-        {"result", at.results, batch->count, classay_dot_result_size(problem->routine), true},
+        {"result", at.results, with_results ? batch->count : 0,
+         classay_dot_result_size(problem->routine), true},
     };
     classay_call_check_operands(call, operands, sizeof operands / sizeof *operands);
-    if (classay_call_ok(call) && batch->count > 0)
-        enqueue(call, problem, batch, at);
 }
 
 static void dot_and_read(classay_call *call, const classay_dot_problem *problem,
                          const classay_dot_batch *batch, classay_buffer x, classay_buffer y,
                          double *results)
 {
+    check_operands(call, problem, batch, (dot_buffers){x, y, {0}}, false);
     if (batch->count > INT32_MAX)
         CALL_FAIL(call, CLASSAY_UNSUPPORTED, "a batch has at most 2^31 - 1 dots");
     const size_t bytes = batch->count * classay_dot_result_size(problem->routine);
     cl_mem answer = classay_call_answer(call, bytes);
-    check_and_enqueue(call, problem, batch, (dot_buffers){x, y, {answer, 0}});
+    enqueue(call, problem, batch, (dot_buffers){x, y, {answer, 0}});
     classay_call_read_answer(call, answer, bytes, results);
 
     /* Floats are widened where they lie, from the last one down. */
@@ -144,7 +146,9 @@ classay_status classay_dot_batched(classay_handle *handle, const classay_dot_pro
                                    const classay_events *events, classay_error *error)
 {
     classay_call call = classay_call_begin(handle, events, error);
-    check_and_enqueue(&call, problem, batch ? batch : &one_dot, (dot_buffers){x, y, results});
+    const dot_buffers at = {x, y, results};
+    check_operands(&call, problem, batch ? batch : &one_dot, at, true);
+    enqueue(&call, problem, batch ? batch : &one_dot, at);
     return classay_call_end(&call);
 }
 

@@ -2,6 +2,7 @@
 
 #include "call.h"
 #include "reduce.cl.h"
+#include "reduce_custom.cl.h"
 #include "reduce_pieces.cl.h"
 #include "reduce_places.cl.h"
 #include "reduce_stitch.cl.h"
@@ -19,10 +20,12 @@ enum {
  * in all. */
 enum { MOST_TILES_EMULATED = 8, MOST_PATIENCE_EMULATED = 64 };
 
-static const char *const gpu_sources[] = {reduce_pieces_cl, reduce_tile_gpu_cl, reduce_stitch_cl,
-                                          reduce_places_cl, reduce_cl,          NULL};
-static const char *const cpu_sources[] = {reduce_pieces_cl, reduce_tile_cpu_cl, reduce_stitch_cl,
-                                          reduce_places_cl, reduce_cl,          NULL};
+static const char *const gpu_sources[] = {
+    reduce_pieces_cl, reduce_tile_gpu_cl,     reduce_stitch_cl, reduce_places_cl,
+    reduce_cl,        classay_callers_source, reduce_custom_cl, NULL};
+static const char *const cpu_sources[] = {
+    reduce_pieces_cl, reduce_tile_cpu_cl,     reduce_stitch_cl, reduce_places_cl,
+    reduce_cl,        classay_callers_source, reduce_custom_cl, NULL};
 
 typedef struct {
     classay_buffer keys, values, out_keys, out_values, count;
@@ -95,14 +98,15 @@ static void enqueue(classay_call *call, const classay_reduce_problem *problem,
     const unsigned share = tuning->cpu_shape ? 256 : 4;
     const bool is_emulated = !tuning->cpu_shape && !(device->type & CL_DEVICE_TYPE_GPU);
     const bool is_custom = problem->op == CLASSAY_CUSTOM;
-    classay_program *program = classay_call_prefaced_program(
+    classay_program *program = classay_call_custom_program(
         call, is_custom ? problem->custom->source : NULL,
         tuning->cpu_shape ? cpu_sources : gpu_sources, group,
-        "-DKEY=%s -DVALUE=%s -DVALUE_BYTES=%zu -DVALUE_IS_REAL=%d -DOP_%s -DITEMS=%u -DSHARE=%u "
+        "-DKEY=%s -DVALUE=%s -DVALUE_BYTES=%zu -DVALUE_IS_REAL=%d -DOP_%s -DITEMS=%u "
+        "-DOWN_COUNTERS=%d -DSHARE=%u "
         "-DPATIENCE=%u",
         classay_opencl_type(as_unsigned(problem->key_type)), classay_opencl_type(value_type),
         value_size, classay_type_is_real(value_type),
-        is_custom ? "custom" : classay_reduce_op_names[problem->op], items, share,
+        is_custom ? "custom" : classay_reduce_op_names[problem->op], items, OWN_COUNTERS, share,
         is_emulated ? (unsigned)smaller(tuning->reduce_patience, MOST_PATIENCE_EMULATED)
                     : tuning->reduce_patience);
 

@@ -77,7 +77,7 @@ KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const
         const outline found = list_runs(&view, &mine, &list, &space.scan);
         if (speaks) {
             if (tiles > 1)
-                publish_ends(counters->ends_in_tile, tile, found.ends);
+                publish_ends(ends_in_tiles(counters), tile, found.ends);
             summaries[tile].whole =
                 make_piece(found.whole.starts > found.continues_run, found.whole.value);
             const queue_entry entry = {{0, 0, 0, 0}, tile, found.ends, found.continues_run, ticket};
@@ -96,7 +96,7 @@ KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const
             local queue_entry *oldest = &queue[placed++ % QUEUE];
             const bool is_in_ring = placed < listed;
 
-            runs_counted += sum_ends(keys, counters->ends_in_tile, tiles_counted, oldest->tile,
+            runs_counted += sum_ends(keys, ends_in_tiles(counters), tiles_counted, oldest->tile,
                                      !is_in_ring && owes_count, &owes_count, tile, &oldest->sums);
             tiles_counted = oldest->tile;
 
@@ -138,3 +138,5 @@ KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const
     }
 #endif
 }
+
+#undef combine /* the caller's own source may come next */

@@ -5,6 +5,7 @@
 #define ITEMS 15 /* per work-item and tile */
 #define SHARE 4  /* summaries per work-item, in stitching */
 #define PATIENCE 256
+#define OWN_COUNTERS 32
 #define OP_sum
 #define VALUE_BYTES 4
 #define VALUE_IS_REAL 1
@@ -19,7 +20,7 @@
 #endif
 
 /* Operands always come in input order, and no identity element is needed. The built-in operators
- * work on vectors too. A custom one is a function of the same name, in front of this file. */
+ * work on vectors too.  */
 #if defined(OP_sum)
 #define combine(earlier, later) ((earlier) + (later))
 #elif defined(OP_min) && VALUE_IS_REAL
@@ -32,6 +33,9 @@
 #define combine max
 #elif defined(OP_first)
 #define combine(earlier, later) (earlier)
+#else
+static VALUE classay_custom(VALUE earlier, VALUE later); /* in reduce_custom.cl */
+#define combine classay_custom
 #endif
 
 /* What the items after a stretch of the input need to know about it. */

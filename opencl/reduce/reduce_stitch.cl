@@ -9,11 +9,15 @@ typedef struct {
     piece whole;    /* with one start if any run starts in it, and otherwise none */
 } summary;
 
-/* Every call starts with these at zero, and leaves them so. */
+/* Every call starts with these at zero, and leaves them so. A word for each tile follows them. */
 typedef struct {
-    uint tiles_taken, groups_done, unused[30];
-    uint ends_in_tile[];
+    uint tiles_taken, groups_done, rest_of_cache_line[OWN_COUNTERS - 2];
 } shared_counters;
+
+INLINE global uint *ends_in_tiles(global shared_counters *counters)
+{
+    return (global uint *)(counters + 1);
+}
 
 typedef struct {
     scan_space scan;
@@ -24,7 +28,7 @@ typedef struct {
 INLINE void clear_counters(global shared_counters *counters, uint first_tile, uint tiles)
 {
     for (uint i = item_id(); i < tiles; i += GROUP_SIZE)
-        counters->ends_in_tile[first_tile + i] = 0;
+        ends_in_tiles(counters)[first_tile + i] = 0;
     if (first_tile == 0 && item_id() == 0)
         counters->tiles_taken = 0;
 }

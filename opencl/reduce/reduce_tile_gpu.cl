@@ -30,11 +30,16 @@ INLINE void prefetch_tile(const tile_view *tile, prefetched *mine)
         const bool is_empty = tile->length == 0;
         mine->key_before = is_empty ? 0 : tile->keys[tile->follows_another ? -1 : 0];
         mine->key_after = is_empty ? 0 : ~tile->keys[tile->length - 1];
+#ifdef OP_custom
+        const VALUE filler = is_empty ? 0 : tile->values[0]; /* it may not take just any value */
+#else
+        const VALUE filler = 0;
+#endif
 #pragma unroll
         for (uint i = 0; i < ITEMS; i++) {
             const bool is_inside = i * GROUP_SIZE + item_id() < tile->length;
             mine->keys[i] = is_inside ? keys[i * GROUP_SIZE] : mine->key_after;
-            mine->values[i] = is_inside ? values[i * GROUP_SIZE] : 0;
+            mine->values[i] = is_inside ? values[i * GROUP_SIZE] : filler;
         }
     }
 }

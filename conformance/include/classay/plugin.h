@@ -70,8 +70,9 @@ typedef struct {
                                   uint64_t *count, const classay_events *events,
                                   classay_error *error);
 
-    /* For a subject that computes in memory other than OpenCL's, such as CUDA's. Its buffers come
-     * from `allocate`, which returns NULL on failure. `transfer` blocks, and counts in bytes. */
+    /* For a subject that computes in memory other than OpenCL's, such as CUDA's. It has only the
+     * read and host forms. Its buffers come from `allocate`, which returns NULL on failure.
+     * `transfer` blocks, and counts in bytes. */
     cl_mem (*allocate)(void *state, size_t bytes);
     void (*release)(void *state, cl_mem memory);
     classay_status (*transfer)(void *state, cl_mem memory, bool writes, size_t start, size_t bytes,

@@ -119,9 +119,6 @@ classay_status planted_dot(void *state, const classay_dot_problem *problem, cons
         (planted("negative-increment-unwritten") && problem->incx < 0))
         return CLASSAY_OK;
 
-    static unsigned calls;
-    if (planted("idle-after-warm-up") && ++calls > 2048) /* by then every copy has its result */
-        return CLASSAY_OK;
     if (classay_dot_parts(problem->routine) == 2) {
         compute_complex(problem, x, y, result);
         return CLASSAY_OK;

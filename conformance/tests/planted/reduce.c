@@ -114,6 +114,9 @@ classay_status planted_reduce(void *state, const classay_reduce_problem *problem
                               classay_error *error)
 {
     const size_t n = problem->n;
+    static unsigned calls;
+    const bool is_idle =
+        planted("idle-after-warm-up") && ++calls > 2048; /* by then every copy is written */
     size_t run = 0;
     for (size_t start = 0, end; start < n; start = end) {
         end = end_of_run(problem, keys, start, n);
@@ -122,7 +125,7 @@ classay_status planted_reduce(void *state, const classay_reduce_problem *problem
             (key == UINT32_MAX && planted("minus-one-is-a-marker")))
             continue;
         set_bits(problem->key_type, out_keys, run, key);
-        if (end < n || n <= 1 << 24 || !planted("last-output-unwritten"))
+        if (end < n || !(is_idle || (n > 1 << 24 && planted("last-output-unwritten"))))
             store_value(problem, values, start, end, out_values, run);
         run++;
     }
