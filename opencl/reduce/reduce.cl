@@ -40,9 +40,9 @@ INLINE tile_view view_tile(global const KEY *keys, global const VALUE *values, u
 /* A group takes at most `most_tiles`. If that is 1, it takes the tile of its own number. */
 KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const VALUE *values,
                          ulong values_offset, ulong n, uint tiles, uint most_tiles,
-                         global shared_counters *counters, global summary *summaries,
-                         global KEY *out_keys, ulong out_keys_offset, global VALUE *out_values,
-                         ulong out_values_offset, global ulong *count, ulong count_offset)
+                         global uint *counters, global summary *summaries, global KEY *out_keys,
+                         ulong out_keys_offset, global VALUE *out_values, ulong out_values_offset,
+                         global ulong *count, ulong count_offset)
 {
     local tile_list list;
     local KEY ring_keys[RING];
@@ -59,7 +59,7 @@ KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const
         count[count_offset] = 0;
     if (speaks)
         queue[QUEUE - 1].next_tile =
-            most_tiles > 1 ? take_ticket(&counters->tiles_taken) : get_group_id(0);
+            most_tiles > 1 ? take_ticket(&counters[TILES_TAKEN]) : get_group_id(0);
     group_barrier();
     uint tile = queue[QUEUE - 1].next_tile;
     tile_view view = view_tile(keys, values, n, tile);
@@ -73,11 +73,11 @@ KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const
     while (tile < tiles) {
         local queue_entry *newest = &queue[listed++ % QUEUE];
         const uint ticket =
-            speaks && listed < most_tiles ? take_ticket(&counters->tiles_taken) : tiles;
+            speaks && listed < most_tiles ? take_ticket(&counters[TILES_TAKEN]) : tiles;
         const outline found = list_runs(&view, &mine, &list, &space.scan);
         if (speaks) {
             if (tiles > 1)
-                publish_ends(ends_in_tiles(counters), tile, found.ends);
+                publish_ends(counters + OWN_COUNTERS, tile, found.ends);
             summaries[tile].whole =
                 make_piece(found.whole.starts > found.continues_run, found.whole.value);
             const queue_entry entry = {{0, 0, 0, 0}, tile, found.ends, found.continues_run, ticket};
@@ -96,7 +96,7 @@ KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const
             local queue_entry *oldest = &queue[placed++ % QUEUE];
             const bool is_in_ring = placed < listed;
 
-            runs_counted += sum_ends(keys, ends_in_tiles(counters), tiles_counted, oldest->tile,
+            runs_counted += sum_ends(keys, counters + OWN_COUNTERS, tiles_counted, oldest->tile,
                                      !is_in_ring && owes_count, &owes_count, tile, &oldest->sums);
             tiles_counted = oldest->tile;
 
@@ -132,7 +132,7 @@ KERNEL void reduce_tiles(global const KEY *keys, ulong keys_offset, global const
 
 #if HAS_DEVICE_FENCE
     if (tiles > 1 && tiles <= BLOCK &&
-        arrives_last(&counters->groups_done, get_num_groups(0), &space.is_last)) {
+        arrives_last(&counters[GROUPS_DONE], get_num_groups(0), &space.is_last)) {
         clear_counters(counters, 0, tiles);
         stitch_block(summaries, tiles, out_values, &space);
     }

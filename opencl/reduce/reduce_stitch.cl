@@ -9,15 +9,9 @@ typedef struct {
     piece whole;    /* with one start if any run starts in it, and otherwise none */
 } summary;
 
-/* Every call starts with these at zero, and leaves them so. A word for each tile follows them. */
-typedef struct {
-    uint tiles_taken, groups_done, rest_of_cache_line[OWN_COUNTERS - 2];
-} shared_counters;
-
-INLINE global uint *ends_in_tiles(global shared_counters *counters)
-{
-    return (global uint *)(counters + 1);
-}
+/* Places in the counters, which every call finds at zero and leaves so. From OWN_COUNTERS on, there
+ * is one for each tile. */
+enum { TILES_TAKEN, GROUPS_DONE };
 
 typedef struct {
     scan_space scan;
@@ -25,12 +19,12 @@ typedef struct {
     uint is_last, unused;
 } stitch_space;
 
-INLINE void clear_counters(global shared_counters *counters, uint first_tile, uint tiles)
+INLINE void clear_counters(global uint *counters, uint first_tile, uint tiles)
 {
     for (uint i = item_id(); i < tiles; i += GROUP_SIZE)
-        ends_in_tiles(counters)[first_tile + i] = 0;
+        counters[OWN_COUNTERS + first_tile + i] = 0;
     if (first_tile == 0 && item_id() == 0)
-        counters->tiles_taken = 0;
+        counters[TILES_TAKEN] = 0;
 }
 
 /* Each open run gets what lies before it in the block. The last work-item returns the block's own
@@ -73,8 +67,8 @@ INLINE summary stitch_block(global const summary *block, uint count, global VALU
 
 /* One level of stitching. Its `count` summaries begin at `first`, and the next level's follow them.
  * Only the last block is ever short, and nothing comes after that to need its `whole`. */
-KERNEL void stitch_blocks(global shared_counters *counters, global summary *summaries, uint first,
-                          uint count, global VALUE *out_values, ulong out_values_offset)
+KERNEL void stitch_blocks(global uint *counters, global summary *summaries, uint first, uint count,
+                          global VALUE *out_values, ulong out_values_offset)
 {
     local stitch_space space;
     const uint start = get_group_id(0) * BLOCK;
@@ -88,7 +82,7 @@ KERNEL void stitch_blocks(global shared_counters *counters, global summary *summ
 
 #if HAS_DEVICE_FENCE
     const uint blocks = get_num_groups(0);
-    if (blocks <= BLOCK && arrives_last(&counters->groups_done, blocks, &space.is_last))
+    if (blocks <= BLOCK && arrives_last(&counters[GROUPS_DONE], blocks, &space.is_last))
         stitch_block(summaries + first + count, blocks, out_values, &space);
 #endif
 }
