@@ -106,7 +106,7 @@ static json_t *run_probes(classay_handle *handle, classay_error *error)
     rig.array_bytes = rig.groups * rig.turns * stride_bytes;
     rig.arithmetic_groups = (uint64_t)device->compute_units * (is_cpu_shape ? 512 : 32);
     rig.host_bytes = smaller(TRANSFERRED_BYTES, rig.array_bytes);
-    g_autofree void *host = rig.host = memset(g_malloc(rig.host_bytes), 1, rig.host_bytes);
+    rig.host = memset(g_malloc(rig.host_bytes), 1, rig.host_bytes);
     for (size_t i = 0; i < 2; i++)
         rig.arrays[i] = classay_call_scratch(&rig.call, i, rig.array_bytes);
     rig.word = classay_call_scratch(&rig.call, 2, sizeof(cl_uint16));
@@ -116,6 +116,7 @@ static json_t *run_probes(classay_handle *handle, classay_error *error)
     double seconds[PROBE_COUNT];
     for (int probe = 0; probe < PROBE_COUNT; probe++)
         seconds[probe] = time_probe(&rig, probe);
+    g_free(rig.host);
     if (classay_call_end(&rig.call) != CLASSAY_OK)
         return NULL;
 

@@ -1,6 +1,7 @@
 #include "call.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static void check_room(classay_call *call, const classay_operand *operand)
 {
@@ -38,7 +39,7 @@ void classay_call_check_operands(classay_call *call, const classay_operand *oper
     }
 }
 
-static cl_mem allocate(classay_call *call, uint64_t count, size_t element_size)
+static cl_mem allocate(classay_call *call, uint64_t count, size_t element_size, void *contents)
 {
     const uint64_t limit = call->handle->device.max_buffer_bytes;
     if (count > limit / element_size)
@@ -48,8 +49,9 @@ static cl_mem allocate(classay_call *call, uint64_t count, size_t element_size)
     if (!classay_call_ok(call))
         return NULL;
     cl_int code;
-    cl_mem memory = clCreateBuffer(call->handle->context, CL_MEM_READ_WRITE,
-                                   larger(count, 1) * element_size, NULL, &code);
+    cl_mem memory = clCreateBuffer(call->handle->context,
+                                   CL_MEM_READ_WRITE | (contents ? CL_MEM_COPY_HOST_PTR : 0),
+                                   larger(count, 1) * element_size, contents, &code);
     classay_call_check(call, code, "allocating a buffer");
     return memory;
 }
@@ -62,25 +64,29 @@ void classay_drop_scratch(classay_handle *handle, size_t slot)
     handle->scratch[slot].bytes = 0;
 }
 
-cl_mem classay_call_scratch(classay_call *call, size_t slot, uint64_t bytes)
+static cl_mem keep_scratch(classay_call *call, size_t slot, uint64_t bytes, bool starts_as_zeros)
 {
     cl_mem *memory = &call->handle->scratch[slot].memory;
     if (classay_call_ok(call) && (!*memory || call->handle->scratch[slot].bytes < bytes)) {
         classay_drop_scratch(call->handle, slot);
-        *memory = allocate(call, bytes, 1);
+        void *zeros = starts_as_zeros ? calloc(bytes, 1) : NULL;
+        if (starts_as_zeros && !zeros)
+            CALL_FAIL(call, CLASSAY_OUT_OF_MEMORY, "no memory for the counters");
+        *memory = allocate(call, bytes, 1, zeros);
         call->handle->scratch[slot].bytes = bytes;
+        free(zeros);
     }
     return *memory;
 }
 
+cl_mem classay_call_scratch(classay_call *call, size_t slot, uint64_t bytes)
+{
+    return keep_scratch(call, slot, bytes, false);
+}
+
 cl_mem classay_call_counters(classay_call *call, uint64_t count)
 {
-    const uint64_t bytes = count * sizeof(cl_uint);
-    const bool is_new = call->handle->scratch[COUNTERS_SLOT].bytes < bytes;
-    cl_mem counters = classay_call_scratch(call, COUNTERS_SLOT, bytes);
-    if (is_new)
-        classay_call_zero(call, counters, bytes);
-    return counters;
+    return keep_scratch(call, COUNTERS_SLOT, count * sizeof(cl_uint), true);
 }
 
 /* cl_nv_create_buffer can put a buffer in the host's memory. A kernel then writes its answer across
@@ -98,7 +104,7 @@ cl_mem classay_call_answer(classay_call *call, uint64_t bytes)
             create_buffer_nv *function;
         } create = {
             clGetExtensionFunctionAddressForPlatform(handle->device.platform, "clCreateBufferNV")};
-        if (create.address)
+        if (create.function)
             handle->host_answer = create.function(handle->context, CL_MEM_READ_WRITE,
                                                   LOCATION_HOST_NV, HOST_ANSWER_BYTES, NULL, NULL);
     }
@@ -118,7 +124,7 @@ void classay_call_read_answer(classay_call *call, cl_mem answer, size_t bytes, v
 classay_buffer classay_call_stage(classay_call *call, const void *contents, uint64_t count,
                                   size_t element_size)
 {
-    cl_mem memory = allocate(call, count, element_size);
+    cl_mem memory = allocate(call, count, element_size, NULL);
     if (contents)
         classay_call_write(call, memory, count * element_size, contents);
     return (classay_buffer){memory, 0};

@@ -163,21 +163,19 @@ KERNEL void sum_spans(global const ELEMENT *x, ulong x_start, long incx, ulong x
     y += PARTS * (y_start + which * y_stride + first * incy);
     number sum = sum_span(x, PARTS * incx, y, PARTS * incy, min((ulong)span, n - first));
     sum = sum_over_group(sum, sums);
-    if (item_id() == 0) {
-        if (spans == 1)
-            store_result(sum, addend, results, results_offset + which);
-        else
-            span_sums[get_group_id(0)] = sum;
-    }
+    if (item_id() == 0 && spans > 1)
+        span_sums[get_group_id(0)] = sum;
 
+    bool has_total = spans == 1;
 #if HAS_DEVICE_FENCE
     local uint is_last;
     if (spans > 1 && arrives_last(&arrivals[which], spans, &is_last)) {
         sum = sum_of_spans(span_sums + which * spans, spans, sums);
-        if (item_id() == 0)
-            store_result(sum, addend, results, results_offset + which);
+        has_total = true;
     }
 #endif
+    if (item_id() == 0 && has_total)
+        store_result(sum, addend, results, results_offset + which);
 }
 
 /* One group for each dot, where sum_spans has no way to finish the job. */
