@@ -82,7 +82,7 @@ INLINE piece from_teammate(piece mine, uint reach, local scan_space *space)
 #else
     space->of_item[item_id()] = mine;
     group_barrier();
-    const piece theirs = space->of_item[(item_id() - reach) % GROUP_SIZE];
+    const piece theirs = space->of_item[item_id() - min(reach, item_id())];
     group_barrier();
     return theirs;
 #endif
