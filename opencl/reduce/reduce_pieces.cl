@@ -94,7 +94,11 @@ INLINE piece scan_pieces(piece mine, local scan_space *space)
 {
     const uint team = item_id() / TEAM;
     const uint place = item_id() % TEAM;
+#if HAS_SHUFFLE
 #pragma unroll
+#else
+#pragma unroll 1 /* PoCL 7.1 miscompiles it unrolled */
+#endif
     for (uint reach = 1; reach < TEAM; reach *= 2) {
         const piece theirs = from_teammate(mine, reach, space);
         if (place >= reach)
