@@ -16,9 +16,9 @@ enum {
     OWN_COUNTERS = 32,   /* those before the tiles' own, which fill a cache line */
 };
 
-/* For the GPU shape on a CPU. Mesa's llvmpipe silently ends a work-item's loops after 65,535 turns
- * in all. */
-enum { MOST_TILES_EMULATED = 8, MOST_PATIENCE_EMULATED = 64 };
+/* Mesa's llvmpipe silently ends a work-item's loops after 65,535 turns in all. These keep clear of
+ * that wherever a CPU stands in for a GPU. */
+enum { MOST_TILES_EMULATED = 8, MOST_ITEMS_EMULATED = 512, MOST_PATIENCE_EMULATED = 64 };
 
 static const char *const gpu_sources[] = {
     reduce_pieces_cl, reduce_tile_gpu_cl,     reduce_stitch_cl, reduce_places_cl,
@@ -30,6 +30,12 @@ static const char *const cpu_sources[] = {
 typedef struct {
     classay_buffer keys, values, out_keys, out_values, count;
 } reduce_buffers;
+
+static bool emulates_a_gpu(const classay_handle *handle)
+{
+    return !(handle->device.type & CL_DEVICE_TYPE_GPU) &&
+           (!handle->tuning.cpu_shape || handle->device.vector_lanes <= 1);
+}
 
 static void check_problem(classay_call *call, const classay_reduce_problem *problem)
 {
@@ -80,7 +86,9 @@ static unsigned items_per_work_item(const classay_handle *handle, unsigned group
     const uint64_t local_bytes = larger(handle->device.local_bytes, 2 * (uint64_t)GROUP_BYTES);
     const uint64_t room = ((local_bytes - GROUP_BYTES) / group - SCAN_BYTES) * 4 / 5;
     const uint64_t items = larger(smaller(wanted, room) / item_bytes, 1);
-    return (unsigned)(handle->tuning.cpu_shape ? items : smaller((items - 1) | 1, MOST_GPU_ITEMS));
+    if (!handle->tuning.cpu_shape)
+        return (unsigned)smaller((items - 1) | 1, MOST_GPU_ITEMS);
+    return (unsigned)(emulates_a_gpu(handle) ? smaller(items, MOST_ITEMS_EMULATED) : items);
 }
 
 static void enqueue(classay_call *call, const classay_reduce_problem *problem,
@@ -96,14 +104,13 @@ static void enqueue(classay_call *call, const classay_reduce_problem *problem,
     const unsigned items = items_per_work_item(call->handle, group, key_size + value_size);
     const classay_type value_type = working_type(problem);
     const unsigned share = tuning->cpu_shape ? 256 : 4;
-    const bool is_emulated = !tuning->cpu_shape && !(device->type & CL_DEVICE_TYPE_GPU);
+    const bool is_emulated = emulates_a_gpu(call->handle);
     const bool is_custom = problem->op == CLASSAY_CUSTOM;
     classay_program *program = classay_call_custom_program(
         call, is_custom ? problem->custom->source : NULL,
         tuning->cpu_shape ? cpu_sources : gpu_sources, group,
         "-DKEY=%s -DVALUE=%s -DVALUE_BYTES=%zu -DVALUE_IS_REAL=%d -DOP_%s -DITEMS=%u "
-        "-DOWN_COUNTERS=%d -DSHARE=%u "
-        "-DPATIENCE=%u",
+        "-DOWN_COUNTERS=%d -DSHARE=%u -DPATIENCE=%u",
         classay_opencl_type(as_unsigned(problem->key_type)), classay_opencl_type(value_type),
         value_size, classay_type_is_real(value_type),
         is_custom ? "custom" : classay_reduce_op_names[problem->op], items, OWN_COUNTERS, share,
