@@ -19,7 +19,7 @@ typedef JOIN(VALUE, 16) value_vector;
 #if VALUE_BYTES == 4
 #define AS_CHOICE(mask) (mask)
 #else
-#define AS_CHOICE(mask) convert_long16(mask)
+#define AS_CHOICE(mask) (convert_long16(mask) != 0) /* Rusticl 22 needs the comparison */
 #endif
 
 /* One step of a scan across the lanes: those that no start cuts off join the lane `reach` back. */
