@@ -61,6 +61,7 @@ void add_crossovers(json_t *results)
     json_t *points;
     json_object_foreach (all, pattern, points)
         json_array_append_new(found, find_crossover(pattern, points));
+    json_object_del(results, "crossovers");
     if (json_array_size(found) > 0)
         json_object_set(results, "crossovers", found);
 }
