@@ -132,7 +132,8 @@ classay_status classay_tune(const classay_device *device, const char *variant,
     const bool is_pocl_on_cpu = strcmp(device->platform_name, "Portable Computing Language") == 0 &&
                                 device->type & CL_DEVICE_TYPE_CPU;
     tuning->has_ptx = tuning->fast_paths && strcmp(device->platform_name, "NVIDIA CUDA") == 0;
-    tuning->has_clang_builtins = tuning->fast_paths && is_pocl_on_cpu;
+    /* In the GPU shape, finishing in the last group takes barriers that PoCL miscompiles. */
+    tuning->has_clang_builtins = tuning->fast_paths && is_pocl_on_cpu && tuning->cpu_shape;
     tuning->has_device_fence = tuning->has_ptx || tuning->has_clang_builtins;
     if (tuning->heat_avoids_subnormals == CHOSEN_BY_VENDOR)
         tuning->heat_avoids_subnormals = strstr(device->name, "Intel") != NULL;
