@@ -91,7 +91,7 @@ static json_t *run_probes(classay_handle *handle, classay_error *error)
 {
     const classay_device *device = &handle->device;
     const bool is_cpu_shape = handle->tuning.cpu_shape;
-    const unsigned group = is_cpu_shape ? 1 : (unsigned)smaller(handle->tuning.dot_group, 256);
+    const unsigned group = handle->tuning.dot_group;
     const unsigned lanes = is_cpu_shape ? device->vector_lanes : 1;
     test_rig rig = {.call = classay_call_begin(handle, NULL, error)};
     rig.program =

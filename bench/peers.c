@@ -18,7 +18,8 @@ size_t find_peers(const run_setup *setup, peer peers[MOST_PEERS])
     };
     size_t count = 0;
     for (size_t i = 0; i < MOST_PEERS; i++) {
-        g_autofree char *path = g_strdup_printf("%s/%s.so", setup->tools, all[i].which.module);
+        g_autofree char *path =
+            shipped_module(setup, all[i].which.module, strlen(all[i].which.module));
         if (!all[i].is_suitable || !g_file_test(path, G_FILE_TEST_EXISTS) ||
             g_strcmp0(setup->plugin, all[i].which.module) == 0)
             continue;

@@ -25,7 +25,7 @@ struct runner {
     trial *current;
 };
 
-static char *shipped_module(const run_setup *setup, const char *name, size_t length)
+char *shipped_module(const run_setup *setup, const char *name, size_t length)
 {
     return g_strdup_printf("%s/%.*s.so", setup->tools, (int)length, name);
 }

@@ -54,6 +54,9 @@ const char *runner_subject_name(const runner *self);
 /* That of the last case that ran. It lasts until the next. */
 const trial *runner_latest_trial(const runner *self);
 
+/* The path of the shipped subject whose name has this length, for g_free. */
+char *shipped_module(const run_setup *setup, const char *name, size_t length);
+
 /* Whether a variant starts with "NAME:", which chooses that shipped subject. */
 bool names_shipped_subject(const char *variant);
 

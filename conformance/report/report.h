@@ -30,7 +30,6 @@ char *describe_outcome(const json_t *results);
 char *describe_comparison(const json_t *results); /* lines, or "" */
 
 /* The same for benchmarks. Each gives "" if there is nothing to tell. */
-char *describe_duration(double seconds);
 char *describe_timing(const json_t *record); /* of a case or of a peer */
 char *describe_share(const json_t *record);
 char *describe_ratio(const json_t *peer);

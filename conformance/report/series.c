@@ -20,11 +20,12 @@ json_t *find_series(const json_t *results, const char *prefix, const char *key)
     for (size_t i = 0; i < json_array_size(cases); i++) {
         json_t *record = json_array_get(cases, i);
         const char *id = text_field(record, "id");
+        if (!g_str_has_prefix(id, prefix) ||
+            !(real_field(json_object_get(record, "timing"), "rate") > 0))
+            continue;
         g_auto(GStrv) parts = g_regex_split(setting, id, 0);
         int64_t at;
-        if (!g_str_has_prefix(id, prefix) ||
-            !(real_field(json_object_get(record, "timing"), "rate") > 0) ||
-            g_strv_length(parts) < 4 || !case_read_integer(parts[2], &at) || at < 1)
+        if (g_strv_length(parts) < 4 || !case_read_integer(parts[2], &at) || at < 1)
             continue;
         g_autofree char *pattern = g_strconcat(parts[1], "*", parts[3], NULL);
         if (!json_object_get(all, pattern))

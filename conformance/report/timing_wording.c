@@ -1,7 +1,7 @@
 /* A benchmark's figures in words. */
 #include "report.h"
 
-char *describe_duration(double seconds)
+static char *describe_duration(double seconds)
 {
     const double scale = seconds < 1e-3 ? 1e6 : seconds < 1 ? 1e3 : 1;
     return g_strdup_printf("%.4g %s", seconds * scale, scale > 1e3 ? "us" : scale > 1 ? "ms" : "s");

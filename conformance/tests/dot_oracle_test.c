@@ -109,15 +109,21 @@ Test(dot_oracle, products_that_overflow_can_still_cancel)
                  3 * DBL_TRUE_MIN);
 }
 
+static void fill_with_small_integers(random_source *source, vector *x32, vector *y32, vector *x64,
+                                     vector *y64)
+{
+    for (size_t i = 0; i < sizeof x32->f32 / sizeof *x32->f32; i++) {
+        x64->f64[i] = x32->f32[i] = (float)random_integer(source, 100);
+        y64->f64[i] = y32->f32[i] = (float)random_integer(source, 100);
+    }
+}
+
 /* Small integers make every order of summation exact, so OpenBLAS can vouch for the indexing. */
 Test(dot_oracle, has_the_semantics_of_openblas)
 {
     random_source source = {2};
     vector x32, y32, x64, y64; /* NOLINT(readability-isolate-declaration) */
-    for (size_t i = 0; i < sizeof x32.f32 / sizeof *x32.f32; i++) {
-        x64.f64[i] = x32.f32[i] = (float)random_integer(&source, 100);
-        y64.f64[i] = y32.f32[i] = (float)random_integer(&source, 100);
-    }
+    fill_with_small_integers(&source, &x32, &y32, &x64, &y64);
     const int lengths[] = {-5, 0, 1, 2, 31, 65, MOST};
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths * 49; i++) {
         const int n = lengths[i / 49];
@@ -143,10 +149,7 @@ Test(dot_oracle, complex_dots_have_the_semantics_of_openblas)
 {
     random_source source = {3};
     vector x32, y32, x64, y64; /* NOLINT(readability-isolate-declaration) */
-    for (size_t i = 0; i < sizeof x32.f32 / sizeof *x32.f32; i++) {
-        x64.f64[i] = x32.f32[i] = (float)random_integer(&source, 100);
-        y64.f64[i] = y32.f32[i] = (float)random_integer(&source, 100);
-    }
+    fill_with_small_integers(&source, &x32, &y32, &x64, &y64);
     for (int i = 0; i < 4 * 25; i++) {
         const int n = (int[]){0, 1, 2, 65}[i / 25];
         const int incx = i % 5 - 2;

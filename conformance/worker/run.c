@@ -10,7 +10,7 @@ static classay_status run_in_order(worker *self, classay_error *error)
         return status;
     for (size_t i = 0; i < MAX_ARRAYS; i++) {
         const job_array *array = &self->work.arrays[i];
-        if (array->role == ANSWER && array->count > 0)
+        if (array->role == ANSWER)
             return classay_check_opencl(
                 clEnqueueReadBuffer(
                     self->queue, self->arrays[i].memory, CL_TRUE,
