@@ -2,7 +2,6 @@
 
 #include "../opencl/call.h"
 #include "device_limits.cl.h"
-#include "open_handle.h"
 #include "quartiles.h"
 #include "results.h"
 #include "transcript.h"
@@ -138,7 +137,7 @@ json_t *measure_limits(const classay_device *device)
 {
     classay_error error = {.message = "the clock stood still"};
     classay_handle *handle;
-    json_t *limits = open_handle(device, NULL, &handle, &error) == CLASSAY_OK
+    json_t *limits = classay_open(device, NULL, &handle, &error) == CLASSAY_OK
                          ? run_probes(handle, &error)
                          : NULL;
     classay_destroy(handle);

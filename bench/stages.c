@@ -1,6 +1,5 @@
 #include "stages.h"
 
-#include "open_handle.h"
 #include "results.h"
 
 static classay_status measure(const run_setup *setup, const char *variant, const trial *plan,
@@ -10,7 +9,7 @@ static classay_status measure(const run_setup *setup, const char *variant, const
     g_autofree uint8_t *zeros = g_malloc0(puzzle.input_size);
     puzzle.input = zeros;
     classay_handle *handle;
-    classay_status status = open_handle(setup->device, variant, &handle, NULL);
+    classay_status status = classay_open(setup->device, variant, &handle, NULL);
     if (status == CLASSAY_OK)
         status =
             classay_equihash_measure(handle, &puzzle, plan->work.equihash.nonces, profile, NULL);

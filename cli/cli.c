@@ -192,5 +192,5 @@ classay_status open_device(const char *choice, classay_handle **handle, classay_
     const classay_status status = choose_device(choice, &chosen, error);
     return status != CLASSAY_OK || chosen.is_oracle
                ? status
-               : open_handle(&chosen.device, NULL, handle, error);
+               : classay_open(&chosen.device, NULL, handle, error);
 }

@@ -2,8 +2,6 @@
 #ifndef CLASSAY_CLI_H
 #define CLASSAY_CLI_H
 
-#include "open_handle.h"
-
 #include <classay/classay.h>
 
 #include <glib.h>

@@ -63,7 +63,7 @@ static classay_status step_on_device(const classay_device *device, const char *v
                                      progress *run, classay_error *error)
 {
     classay_handle *handle;
-    classay_status status = open_handle(device, variant, &handle, error);
+    classay_status status = classay_open(device, variant, &handle, error);
     if (status == CLASSAY_OK && !(device->keeps_subnormals && device->divides_exactly))
         complain(0,
                  "note: %s %s, so the last digits may differ from the coursework's. --device ref "

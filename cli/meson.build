@@ -32,7 +32,8 @@ classay = executable(
   install: true,
 )
 
-foreach name : ['make_world', 'step_world', 'render_world']
+coursework_names = ['make_world', 'step_world', 'render_world']
+foreach name : coursework_names
   custom_target(
     output: name,
     command: ['ln', '-sf', 'classay', '@OUTPUT@'],
@@ -42,4 +43,12 @@ foreach name : ['make_world', 'step_world', 'render_world']
   install_symlink(name, pointing_to: 'classay', install_dir: get_option('bindir'))
 endforeach
 
-benchmark('bench', classay, args: 'bench', depends: tools, timeout: 1800, verbose: true)
+meson.override_find_program('classay', classay)
+
+if meson.is_subproject()
+  subdir_done()
+elif meson.version().version_compare('>= 0.62')
+  benchmark('bench', classay, args: 'bench', depends: tools, timeout: 1800, verbose: true)
+else
+  benchmark('bench', classay, args: 'bench', depends: tools, timeout: 1800)
+endif

@@ -1,14 +1,11 @@
-glib = dependency('glib-2.0', version: '>= 2.68', include_type: 'system')
-jansson = dependency('jansson', version: '>= 2.13', include_type: 'system')
-libseccomp = dependency('libseccomp', version: '>= 2.5', include_type: 'system')
+glib = tool_needs['glib-2.0']
 libdl = cc.find_library('dl', required: false)
-libpng = dependency('libpng', version: '>= 1.6.29', include_type: 'system')
 
 # The tools, unlike the two libraries, use POSIX.
 posix = declare_dependency(compile_args: '-D_GNU_SOURCE')
 plugin_dep = declare_dependency(include_directories: 'include', dependencies: [classay_dep, posix])
 
-conformance_needs = [plugin_dep, glib, jansson, libpng]
+conformance_needs = [plugin_dep, glib, tool_needs['jansson'], tool_needs['libpng']]
 conformance_library = static_library(
   'conformance',
   'algorithm.c',
@@ -211,7 +208,7 @@ keeper = executable(
   'sandbox/keeper/confine.c',
   'sandbox/keeper/main.c',
   'sandbox/keeper/usage.c',
-  dependencies: [glib, libseccomp, posix],
+  dependencies: [glib, tool_needs['libseccomp'], posix],
 )
 
 # These two are loaded into programs that have no sanitizer's runtime.
@@ -249,4 +246,8 @@ foreach name, target : built
   tools += target
 endforeach
 
+meson.override_dependency(
+  'classay-plugin',
+  plugin_dep.partial_dependency(compile_args: true, includes: true),
+)
 install_subdir('include/classay', install_dir: get_option('includedir'))

@@ -45,6 +45,35 @@ classay_status classay_create(cl_command_queue queue, const char *variant, class
     return status;
 }
 
+static classay_status find_best_device(classay_device *best, classay_error *error)
+{
+    classay_device *devices;
+    size_t count;
+    size_t index;
+    classay_status status = classay_list_devices(&devices, &count, error);
+    if (status == CLASSAY_OK)
+        status = classay_choose_device(devices, count, NULL, &index, error);
+    if (status == CLASSAY_OK)
+        *best = devices[index];
+    free(devices);
+    return status;
+}
+
+classay_status classay_open(const classay_device *device, const char *variant,
+                            classay_handle **handle, classay_error *error)
+{
+    *handle = NULL;
+    classay_device best;
+    cl_command_queue queue = NULL;
+    classay_status status = device ? CLASSAY_OK : find_best_device(&best, error);
+    if (status == CLASSAY_OK)
+        status = classay_create_queue(device ? device : &best, 0, &queue, error);
+    if (status == CLASSAY_OK)
+        status = classay_create(queue, variant, handle, error);
+    classay_release_queue(queue);
+    return status;
+}
+
 void classay_destroy(classay_handle *handle)
 {
     if (!handle)

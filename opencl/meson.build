@@ -30,9 +30,9 @@ kernels = embed.process(
 )
 
 opencl_include = include_directories('include')
-opencl_needs = [ref_dep, dependency('OpenCL', include_type: 'system')]
+opencl = dependency('OpenCL', include_type: 'system')
 
-opencl_library = static_library(
+static_classay = static_library(
   'classay',
   'call.c',
   'device.c',
@@ -53,14 +53,37 @@ opencl_library = static_library(
   'reduce/reduce.c',
   kernels,
   include_directories: opencl_include,
-  dependencies: opencl_needs,
+    dependencies: [ref_dep, opencl],
   gnu_symbol_visibility: 'hidden',
+  pic: true,
+  install: true,
+)
+# Not both_libraries, since each kind links to its own kind of libclassay-ref.
+shared_classay = shared_library(
+  'classay',
+  objects: static_classay.extract_all_objects(recursive: false),
+  dependencies: [shared_ref_dep, opencl, libm],
+  version: library_version,
+  install: true,
+  install_rpath: '$ORIGIN',
 )
 
 classay_dep = declare_dependency(
-  link_with: opencl_library,
+  link_with: static_classay,
   include_directories: opencl_include,
-  dependencies: opencl_needs,
+  dependencies: [ref_dep, opencl],
 )
+shared_classay_dep = declare_dependency(
+  link_with: shared_classay,
+  include_directories: opencl_include,
+  dependencies: [shared_ref_dep, opencl],
+)
+meson.override_dependency('classay', classay_dep, static: true)
+meson.override_dependency('classay', shared_classay_dep, static: false)
 
+pkgconfig.generate(
+  shared_classay,
+  description: 'Dot, reduce by key, heat and Equihash on OpenCL devices',
+  requires: [ref_library, 'OpenCL'],
+)
 install_subdir('include/classay', install_dir: get_option('includedir'))

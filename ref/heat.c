@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if FLT_EVAL_METHOD != 0
-#error "The heat rule needs each float operation rounded to binary32"
+#if FLT_EVAL_METHOD != 0 || defined __FAST_MATH__
+#error "The oracles need IEEE 754 arithmetic in each type's own precision, so no -ffast-math"
 #endif
 
 typedef struct {

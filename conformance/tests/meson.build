@@ -1,3 +1,7 @@
+if meson.is_subproject() and wants_tests.disabled()
+  subdir_done()
+endif
+
 # This needs no test library, so even a build without them cannot pass with no device.
 test(
   'conformance',
@@ -10,7 +14,7 @@ test(
 
 test_needs = []
 foreach name : ['criterion', 'libsodium', 'mpfr', 'openblas']
-  found = dependency(name, required: get_option('tests'), include_type: 'system')
+  found = dependency(name, required: wants_tests, include_type: 'system')
   if not found.found()
     subdir_done()
   endif
@@ -38,13 +42,6 @@ foreach subject, sources : {
     dependencies: [plugin_dep, glib],
   )
 endforeach
-
-shared_module(
-  'example',
-  '../../docs/example_plugin.c',
-  c_args: subject_args,
-  dependencies: plugin_dep,
-)
 
 # Grading builds these in a sandbox. Here they get the compiler's warnings.
 foreach task : ['dot', 'reduce', 'heat', 'equihash']

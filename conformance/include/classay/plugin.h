@@ -4,9 +4,7 @@
 
 #include <classay/classay.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CLASSAY_BEGIN_API
 
 /* Each version adds to the end of the table. */
 enum { CLASSAY_PLUGIN_VERSION = 2 };
@@ -80,10 +78,8 @@ typedef struct {
 } classay_plugin;
 
 /* A plug-in defines this one symbol. */
-__attribute__((visibility("default"))) extern const classay_plugin classay_subject;
+extern const classay_plugin classay_subject;
 
-#ifdef __cplusplus
-}
-#endif
+CLASSAY_END_API
 
 #endif

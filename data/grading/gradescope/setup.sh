@@ -10,7 +10,7 @@ DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
 
 mkdir classay
 tar --extract --file classay.tar.gz --directory classay
-meson setup --prefix "$PWD/installed" -Dtests=disabled -Dpeers=disabled classay/build classay
+meson setup --prefix "$PWD/installed" -Dtools=enabled -Dtests=disabled -Dpeers=disabled classay/build classay
 meson install -C classay/build
 rm -rf classay
 

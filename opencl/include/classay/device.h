@@ -11,9 +11,7 @@
 
 #include <stdbool.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CLASSAY_BEGIN_API
 
 typedef struct {
     cl_device_id id;
@@ -48,8 +46,6 @@ void classay_release_queue(cl_command_queue queue);
 /* Turns an OpenCL return code into a status, and a message that names `action` and the code. */
 classay_status classay_check_opencl(cl_int code, const char *action, classay_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+CLASSAY_END_API
 
 #endif

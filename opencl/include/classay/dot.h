@@ -4,9 +4,7 @@
 #include <classay/handle.h>
 #include <classay/ref/dot.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CLASSAY_BEGIN_API
 
 /* Writes one element of the routine's result type. The same call gives the same bits each time. */
 classay_status classay_dot(classay_handle *handle, const classay_dot_problem *problem,
@@ -29,8 +27,6 @@ classay_status classay_dot_read(classay_handle *handle, const classay_dot_proble
 classay_status classay_dot_host(classay_handle *handle, const classay_dot_problem *problem,
                                 const void *x, const void *y, double *result, classay_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+CLASSAY_END_API
 
 #endif

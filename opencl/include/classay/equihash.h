@@ -4,9 +4,7 @@
 #include <classay/handle.h>
 #include <classay/ref/equihash.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CLASSAY_BEGIN_API
 
 /* Finds every solution of `nonce_count` consecutive nonces, and returns when it has. */
 classay_status classay_equihash_solve(classay_handle *handle, const classay_equihash_puzzle *puzzle,
@@ -26,8 +24,6 @@ classay_status classay_equihash_measure(classay_handle *handle,
                                         const classay_equihash_puzzle *puzzle, uint64_t nonce_count,
                                         classay_equihash_profile *profile, classay_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+CLASSAY_END_API
 
 #endif

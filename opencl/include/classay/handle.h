@@ -4,9 +4,7 @@
 
 #include <classay/device.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CLASSAY_BEGIN_API
 
 /* Holds a queue, the programs built for it and scratch memory, all reused from call to call.
  * One thread may use a handle at a time, and its calls run in order on any kind of queue. */
@@ -30,10 +28,15 @@ typedef struct {
  * docs/library.md lists them. */
 classay_status classay_create(cl_command_queue queue, const char *variant, classay_handle **handle,
                               classay_error *error);
+
+/* The same on a queue and a context of its own, which suits the host-pointer forms. A NULL device
+ * is the best one. After a failure of either, *handle is NULL. */
+classay_status classay_open(const classay_device *device, const char *variant,
+                            classay_handle **handle, classay_error *error);
+
+/* Accepts NULL. */
 void classay_destroy(classay_handle *handle);
 
-#ifdef __cplusplus
-}
-#endif
+CLASSAY_END_API
 
 #endif

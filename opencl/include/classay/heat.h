@@ -4,9 +4,7 @@
 #include <classay/handle.h>
 #include <classay/ref/heat.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CLASSAY_BEGIN_API
 
 /* Steps the temperatures `before` into `after`, which may not overlap them. Kinds are bytes.
  * The result has the oracle's bits if the device keeps subnormals and divides exactly.
@@ -27,8 +25,6 @@ classay_status classay_heat_host_watched(classay_handle *handle,
                                          float *temperatures, classay_heat_watcher *watch,
                                          void *user, classay_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+CLASSAY_END_API
 
 #endif

@@ -4,9 +4,7 @@
 #include <classay/handle.h>
 #include <classay/ref/reduce.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CLASSAY_BEGIN_API
 
 /* The outputs need room for n elements and may not overlap the inputs; only the first `count`
  * (a cl_ulong) are written. The same call gives the same bits each time. */
@@ -26,8 +24,6 @@ classay_status classay_reduce_host(classay_handle *handle, const classay_reduce_
                                    const void *keys, const void *values, void *out_keys,
                                    void *out_values, uint64_t *count, classay_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+CLASSAY_END_API
 
 #endif

@@ -1,9 +1,9 @@
 #ifndef CLASSAY_STATUS_H
 #define CLASSAY_STATUS_H
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include <classay/api.h>
+
+CLASSAY_BEGIN_API
 
 typedef enum {
     CLASSAY_OK,
@@ -31,8 +31,6 @@ void classay_set_error(classay_error *error, classay_status status, const char *
 #define CLASSAY_FAIL(error, status, ...) \
     (classay_set_error(error, status, __VA_ARGS__), (classay_status)(status))
 
-#ifdef __cplusplus
-}
-#endif
+CLASSAY_END_API
 
 #endif

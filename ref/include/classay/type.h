@@ -2,12 +2,12 @@
 #ifndef CLASSAY_TYPE_H
 #define CLASSAY_TYPE_H
 
+#include <classay/api.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CLASSAY_BEGIN_API
 
 typedef enum {
     CLASSAY_I32,
@@ -46,8 +46,6 @@ static inline void classay_store_real(classay_type type, void *array, size_t ind
         ((double *)array)[index] = value;
 }
 
-#ifdef __cplusplus
-}
-#endif
+CLASSAY_END_API
 
 #endif

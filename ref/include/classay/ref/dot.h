@@ -6,9 +6,7 @@
 
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CLASSAY_BEGIN_API
 
 typedef enum {
     CLASSAY_SDOT,   /* f32 vectors, f32 sum, f32 result */
@@ -93,8 +91,6 @@ double classay_ref_dot(const classay_dot_problem *problem, const void *x, const 
 /* That gives the real part for a complex routine. This gives the other, in the same way. */
 double classay_ref_dot_imaginary(const classay_dot_problem *problem, const void *x, const void *y);
 
-#ifdef __cplusplus
-}
-#endif
+CLASSAY_END_API
 
 #endif

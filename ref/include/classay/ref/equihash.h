@@ -8,9 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CLASSAY_BEGIN_API
 
 enum {
     CLASSAY_EQUIHASH_PERSONAL_SIZE = 8,
@@ -87,8 +85,6 @@ classay_status classay_ref_equihash_solve(const classay_equihash_puzzle *puzzle,
                                           uint64_t nonce_count, classay_equihash_sink *sink,
                                           void *user, classay_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+CLASSAY_END_API
 
 #endif

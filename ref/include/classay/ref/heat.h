@@ -8,9 +8,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CLASSAY_BEGIN_API
 
 /* The kinds of cell. Fixed cells and insulators keep their temperature; neighbours do not see
  * an insulator. */
@@ -63,8 +61,6 @@ classay_status classay_world_write_bitmap(FILE *file, const classay_world *world
 /* The bitmap's colours for some cells, as three bytes each: blue, green and red. */
 void classay_world_paint(const classay_world *world, size_t first, size_t count, uint8_t *pixels);
 
-#ifdef __cplusplus
-}
-#endif
+CLASSAY_END_API
 
 #endif

@@ -6,9 +6,7 @@
 
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CLASSAY_BEGIN_API
 
 typedef enum {
     CLASSAY_SUM,   /* integers wrap */
@@ -47,8 +45,6 @@ size_t classay_ref_reduce_run_end(const classay_reduce_problem *problem, const v
 uint64_t classay_ref_reduce(const classay_reduce_problem *problem, const void *keys,
                             const void *values, void *out_keys, void *out_values);
 
-#ifdef __cplusplus
-}
-#endif
+CLASSAY_END_API
 
 #endif

@@ -1,0 +1,26 @@
+has_tools = is_variable('classay')
+
+if has_tools
+  install_man(configure_file(input: 'classay.1.in', output: 'classay.1', configuration: {'VERSION': meson.project_version()}))
+  foreach name : coursework_names
+    install_symlink(name + '.1', pointing_to: 'classay.1', install_dir: get_option('mandir') / 'man1')
+  endforeach
+endif
+
+if wants_tests.disabled()
+  subdir_done()
+endif
+
+if has_tools
+  shared_module('example', 'example_plugin.c', c_args: subject_args, dependencies: plugin_dep)
+endif
+
+foreach name : ['dot', 'reduce', 'heat', 'equihash']
+  test(
+    'example-' + name,
+    executable('example-' + name, 'examples' / name + '.c', dependencies: shared_classay_dep),
+    # The home folder may be read-only.
+    env: {'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'},
+    timeout: 300,
+  )
+endforeach
