@@ -90,7 +90,7 @@ static json_t *run_probes(classay_handle *handle, classay_error *error)
 {
     const classay_device *device = &handle->device;
     const bool is_cpu_shape = handle->tuning.cpu_shape;
-    const unsigned group = handle->tuning.dot_group;
+    const unsigned group = handle->tuning.groups.dot;
     const unsigned lanes = is_cpu_shape ? device->vector_lanes : 1;
     test_rig rig = {.call = classay_call_begin(handle, NULL, error)};
     rig.program =

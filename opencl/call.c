@@ -1,9 +1,8 @@
 #include "call.h"
 
-#include <time.h>
-
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 /* An in-order queue needs no events between our commands. On any other, each waits for the last. */
 typedef struct {
@@ -62,7 +61,8 @@ static void wait_for_callers_events(classay_call *call)
 classay_call classay_call_begin(classay_handle *handle, const classay_events *events,
                                 classay_error *error)
 {
-    classay_call call = {.handle = handle, .events = events, .error = error};
+    classay_call call = {
+        .handle = handle, .events = events, .error = error, .usual_groups = handle->tuning.groups};
     if (events && events->wait_count > 0) {
         if (events->wait_list)
             wait_for_callers_events(&call);
@@ -84,7 +84,19 @@ classay_status classay_call_end(classay_call *call)
         classay_drop_scratch(call->handle, COUNTERS_SLOT);
     if (!classay_call_ok(call) && call->lent_end != 0) /* a kernel may still be reading it */
         clFinish(call->handle->queue);
+    call->handle->tuning.groups = call->usual_groups;
     return call->status;
+}
+
+bool classay_call_retries(classay_call *call)
+{
+    if (call->group_that_fits == 0 || call->has_delivered)
+        return false;
+    classay_fit_groups(&call->handle->tuning.groups, call->group_that_fits);
+    classay_drop_scratch(call->handle, COUNTERS_SLOT);
+    call->group_that_fits = 0;
+    call->status = CLASSAY_OK;
+    return true;
 }
 
 classay_call classay_call_begin_aside(classay_call *call)
@@ -111,6 +123,22 @@ void classay_call_end_aside(classay_call *call, classay_call *aside)
         call->status = aside->status;
 }
 
+/* The limit is asked for only after a refusal, because NVIDIA's driver understates it. */
+static void look_into_refusal(classay_call *call, cl_int code, cl_kernel kernel, const char *name,
+                              size_t group)
+{
+    size_t most = 0;
+    if ((code != CL_INVALID_WORK_GROUP_SIZE && code != CL_OUT_OF_RESOURCES) ||
+        clGetKernelWorkGroupInfo(kernel, call->handle->device.id, CL_KERNEL_WORK_GROUP_SIZE,
+                                 sizeof most, &most, NULL) != CL_SUCCESS ||
+        most >= group)
+        return;
+    call->group_that_fits = most;
+    if (code == CL_INVALID_WORK_GROUP_SIZE)
+        CALL_FAIL(call, CLASSAY_UNSUPPORTED, "the device runs %s in groups of at most %zu, not %zu",
+                  name, most, group);
+}
+
 void classay_call_launch(classay_call *call, classay_program *program, const char *kernel_name,
                          uint64_t groups, uint64_t layers, const classay_argument *arguments)
 {
@@ -126,6 +154,7 @@ void classay_call_launch(classay_call *call, classay_program *program, const cha
     link made = next_link(call->handle);
     const cl_int code = clEnqueueNDRangeKernel(call->handle->queue, kernel, 2, NULL, global, local,
                                                LINK_ARGS(call->handle, made));
+    look_into_refusal(call, code, kernel, kernel_name, local[0]);
     enqueued(call, code, &made, kernel_name);
 }
 

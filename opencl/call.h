@@ -36,6 +36,9 @@ typedef struct {
     const classay_events *events;
     classay_error *error;
     classay_status status;
+    classay_groups usual_groups;    /* which the handle gets back at the end */
+    size_t group_that_fits;         /* after a kernel could not be launched in a larger one */
+    bool has_delivered;             /* some results, so the work cannot be done again */
     uintptr_t lent_start, lent_end; /* host memory that a buffer stands for, if any */
 } classay_call;
 
@@ -64,6 +67,10 @@ static inline uint64_t larger(uint64_t a, uint64_t b)
 classay_call classay_call_begin(classay_handle *handle, const classay_events *events,
                                 classay_error *error);
 classay_status classay_call_end(classay_call *call);
+
+/* A driver may hold a kernel to smaller groups than the device has, as for want of registers. If
+ * that is why the call failed, this shrinks the call's groups, and the work is to be done again. */
+bool classay_call_retries(classay_call *call);
 
 /* A call on a second queue with scratch memory of its own, for work that may run alongside. Ending
  * it waits for that work, and passes on any failure. */

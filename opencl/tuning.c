@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { CPU_LADDER_GROUP = 256 };
+
 typedef enum { ANY_NUMBER, POWER_OF_TWO, GROUP_SIZE, HEAT_FORM } setting_kind;
 
 typedef struct {
@@ -18,14 +20,14 @@ typedef struct {
 static const setting settings[] = {
     {"optimise", FIELD(optimise), ANY_NUMBER, 0, 1, 1, 1},
     {"fast-paths", FIELD(fast_paths), ANY_NUMBER, 0, 1, 1, 1},
-    {"dot.group", FIELD(dot_group), GROUP_SIZE, 1, 1024, 256, 1},
+    {"dot.group", FIELD(groups.dot), GROUP_SIZE, 1, 1024, 256, 1},
     {"dot.spans", FIELD(dot_spans), ANY_NUMBER, 1, 1024, 32, 16},
-    {"reduce.group", FIELD(reduce_group), GROUP_SIZE, 1, 1024, 256, 1},
+    {"reduce.group", FIELD(groups.reduce), GROUP_SIZE, 1, 1024, 256, 1},
     {"reduce.items", FIELD(reduce_items), ANY_NUMBER, 1, 1 << 16, 13, 1 << 16},
     {"reduce.spans", FIELD(reduce_spans), ANY_NUMBER, 1, 1024, 6, 1},
     {"reduce.patience", FIELD(reduce_patience), ANY_NUMBER, 0, 1 << 20, 1 << 14, 4096},
     {"heat.form", FIELD(heat_form), HEAT_FORM, 0, 0, HEAT_BEST, HEAT_BEST},
-    {"heat.group", FIELD(heat_group), GROUP_SIZE, 1, 1024, 256, 1},
+    {"heat.group", FIELD(groups.heat), GROUP_SIZE, 1, 1024, 256, 1},
     {"heat.width", FIELD(heat_width), POWER_OF_TWO, 32, 1024, CHOSEN_BY_SIZE, 256},
     {"heat.rows", FIELD(heat_rows), ANY_NUMBER, 4, 256, CHOSEN_BY_SIZE, 144},
     {"heat.strip-rows", FIELD(heat_strip_rows), ANY_NUMBER, 1, 4096, CHOSEN_BY_SIZE,
@@ -33,7 +35,7 @@ static const setting settings[] = {
     {"heat.depth", FIELD(heat_depth), ANY_NUMBER, 1, 32, CHOSEN_BY_SIZE, 12},
     {"heat.avoid-subnormals", FIELD(heat_avoids_subnormals), ANY_NUMBER, 0, 1, 0, CHOSEN_BY_VENDOR},
     {"heat.burst", FIELD(heat_burst), ANY_NUMBER, 1, 1 << 20, 1 << 16, 1 << 16},
-    {"equihash.group", FIELD(equihash_group), GROUP_SIZE, 1, 1024, 512, 1},
+    {"equihash.group", FIELD(groups.equihash), GROUP_SIZE, 1, 1024, 512, 1},
     {"equihash.local-atomics", FIELD(equihash_local_atomics), ANY_NUMBER, 0, 1, CHOSEN_BY_TIMING,
      1},
     {"equihash.hashers", FIELD(equihash_hashers), ANY_NUMBER, 0, 16, 1, 0},
@@ -99,6 +101,15 @@ static classay_status read_setting(const char *item, size_t length, classay_tuni
     return CLASSAY_OK;
 }
 
+void classay_fit_groups(classay_groups *groups, size_t most)
+{
+    unsigned *const sizes[] = {&groups->dot, &groups->reduce, &groups->heat, &groups->ladder,
+                               &groups->equihash};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
+        while (*sizes[i] > 1 && *sizes[i] > most)
+            *sizes[i] /= 2;
+}
+
 classay_status classay_tune(const classay_device *device, const char *variant,
                             classay_tuning *tuning, classay_error *error)
 {
@@ -121,14 +132,12 @@ classay_status classay_tune(const classay_device *device, const char *variant,
         unsigned *value = field(tuning, &settings[i]);
         if (!given[i])
             *value = tuning->cpu_shape ? settings[i].cpu_default : settings[i].gpu_default;
-        if (settings[i].kind != GROUP_SIZE)
-            continue;
-        if (tuning->cpu_shape && *value > 1)
+        if (settings[i].kind == GROUP_SIZE && tuning->cpu_shape && *value > 1)
             return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "%s needs shape=gpu",
                                 settings[i].name);
-        while (*value > 1 && *value > device->max_group_size)
-            *value /= 2;
     }
+    tuning->groups.ladder = tuning->cpu_shape ? CPU_LADDER_GROUP : tuning->groups.heat;
+    classay_fit_groups(&tuning->groups, device->max_group_size);
     const bool is_pocl_on_cpu = strcmp(device->platform_name, "Portable Computing Language") == 0 &&
                                 device->type & CL_DEVICE_TYPE_CPU;
     tuning->has_ptx = tuning->fast_paths && strcmp(device->platform_name, "NVIDIA CUDA") == 0;

@@ -44,8 +44,8 @@ static uint64_t span_length(const classay_handle *handle, uint64_t n, uint64_t d
     return round_up(smaller(larger(even_share, least), most), stride);
 }
 
-static void enqueue(classay_call *call, const classay_dot_problem *problem,
-                    const classay_dot_batch *batch, dot_buffers at)
+static void launch(classay_call *call, const classay_dot_problem *problem,
+                   const classay_dot_batch *batch, dot_buffers at)
 {
     if (!classay_call_ok(call) || batch->count == 0)
         return;
@@ -59,9 +59,9 @@ static void enqueue(classay_call *call, const classay_dot_problem *problem,
         tuning->cpu_shape ? 64 / classay_type_size(sum) : 16 / classay_type_size(element);
 
     /* Many short dots would leave most of each large group idle. */
-    const bool is_short = batch->count > 1 && (uint64_t)n < tuning->dot_group * lanes * CHAINS;
+    const bool is_short = batch->count > 1 && (uint64_t)n < tuning->groups.dot * lanes * CHAINS;
     const unsigned group =
-        is_short ? (unsigned)smaller(tuning->dot_group, SMALL_GROUP) : tuning->dot_group;
+        is_short ? (unsigned)smaller(tuning->groups.dot, SMALL_GROUP) : tuning->groups.dot;
     classay_program *program = classay_call_program(
         call, sources, group,
         "-DELEMENT=%s -DSUM=%s -DRESULT=%s -DPARTS=%zu -DCONJUGATES=%d -DLANES=%zu -DCHAINS=%d",
@@ -98,6 +98,14 @@ static void enqueue(classay_call *call, const classay_dot_problem *problem,
         classay_call_launch(call, program, "sum_totals", batch->count, 1,
                             ARGS(ARG(cl_mem, span_sums), ARG(cl_uint, (cl_uint)spans),
                                  ARG(cl_float, addend), BUFFER_ARGS(at.results)));
+}
+
+static void enqueue(classay_call *call, const classay_dot_problem *problem,
+                    const classay_dot_batch *batch, dot_buffers at)
+{
+    do
+        launch(call, problem, batch, at);
+    while (classay_call_retries(call));
 }
 
 static void check_operands(classay_call *call, const classay_dot_problem *problem,

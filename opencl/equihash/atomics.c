@@ -23,7 +23,7 @@ static double time_turns(classay_call *call, classay_program *program, uint64_t 
 
 double classay_equihash_atomic_rate(classay_call *call, bool is_local)
 {
-    const unsigned group_size = call->handle->tuning.equihash_group;
+    const unsigned group_size = call->handle->tuning.groups.equihash;
     const uint64_t groups = (uint64_t)GROUPS_PER_UNIT * call->handle->device.compute_units;
     classay_program *program =
         classay_call_program(call, sources, group_size, "-DLOCAL_ATOMICS=%d", is_local);

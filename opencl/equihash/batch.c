@@ -99,7 +99,7 @@ void classay_equihash_hash(const classay_equihash_batch *batch, bool is_in_backg
     const classay_equihash_layout *layout = batch->layout;
     const uint64_t nonces = batch->nonces;
     const classay_tuning *tuning = &batch->call->handle->tuning;
-    const unsigned group_size = (unsigned)smaller(tuning->equihash_group, HASHING_GROUP);
+    const unsigned group_size = (unsigned)smaller(tuning->groups.equihash, HASHING_GROUP);
     const unsigned lanes = tuning->cpu_shape ? 8 : 1;
     const unsigned leaves_a_turn = group_size * lanes * (512 / params->n);
     const unsigned leaves = 2U << classay_equihash_digit_bits(params);
@@ -138,7 +138,7 @@ uint32_t *classay_equihash_match(const classay_equihash_batch *batch, double *se
     const classay_equihash_layout *layout = batch->layout;
     const uint64_t nonces = batch->nonces;
     classay_program *program =
-        build(batch, matching_sources, batch->call->handle->tuning.equihash_group, "");
+        build(batch, matching_sources, batch->call->handle->tuning.groups.equihash, "");
     if (!program)
         return NULL;
     cl_mem buffers[TABLE_BUFFERS][MOST_PIECES];

@@ -28,7 +28,7 @@ void classay_heat_end_pass(classay_heat_run *run, uint32_t steps)
         run->watch(run->user, run->steps_done);
 }
 
-static void enqueue(classay_heat_run run)
+static void take_steps(classay_heat_run run)
 {
     run.cells = run.problem->width * run.problem->height;
     const float neighbour_weight = run.problem->alpha * run.problem->dt;
@@ -41,6 +41,13 @@ static void enqueue(classay_heat_run run)
         classay_heat_step_singly(&run);
     else
         classay_heat_step_in_blocks(&run);
+}
+
+static void enqueue(classay_heat_run run)
+{
+    do
+        take_steps(run);
+    while (classay_call_retries(run.call));
 }
 
 classay_status classay_heat(classay_handle *handle, const classay_heat_problem *problem,

@@ -63,11 +63,8 @@ static classay_buffer pack_flags(const classay_heat_run *run, classay_program *p
 void classay_heat_step_singly(classay_heat_run *run)
 {
     const classay_handle *handle = run->call->handle;
-    const unsigned group = handle->tuning.cpu_shape
-                               ? (unsigned)smaller(handle->device.max_group_size, 256)
-                               : handle->tuning.heat_group;
-    classay_program *program =
-        classay_call_program(run->call, sources, group, "-DLANES=1 %s", run->division_option);
+    classay_program *program = classay_call_program(
+        run->call, sources, handle->tuning.groups.ladder, "-DLANES=1 %s", run->division_option);
     if (!program)
         return;
     if (handle->tuning.heat_form == HEAT_COPYING)

@@ -37,7 +37,7 @@ static classay_heat_plan cpu_tile(const classay_handle *handle)
 static classay_heat_plan gpu_tile(const classay_handle *handle, unsigned rows)
 {
     const classay_tuning *tuning = &handle->tuning;
-    classay_heat_plan tile = {GPU_TILES, tuning->heat_group,
+    classay_heat_plan tile = {GPU_TILES, tuning->groups.heat,
                               given_or(tuning->heat_width, rows > 4 ? 128 : 64), 0, 0};
     while (tile.group > 1 &&
            tile.group * sizeof(float) * (8 + 2 * round_up(rows, 4)) > usable_local_bytes(handle))
@@ -52,7 +52,7 @@ static classay_heat_plan strip(const classay_handle *handle, const classay_heat_
 {
     const classay_tuning *tuning = &handle->tuning;
     const unsigned depth = (unsigned)round_up(given_or(tuning->heat_depth, USUAL_STRIP_DEPTH), 4);
-    unsigned group = tuning->heat_group;
+    unsigned group = tuning->groups.heat;
     while (group > 1 && group * sizeof(float) * (8 + 5 * depth) > usable_local_bytes(handle))
         group /= 2;
     if (4 * group <= 2 * depth)
@@ -152,6 +152,6 @@ classay_heat_plan classay_heat_best_plan(classay_call *call, const classay_heat_
         consider_gpu_blocks(&state);
     if (state.best.depth == 0)
         CALL_FAIL(call, CLASSAY_UNSUPPORTED, "heat.group=%u leaves no room for a tile",
-                  call->handle->tuning.heat_group);
+                  call->handle->tuning.groups.heat);
     return state.best;
 }

@@ -70,7 +70,7 @@ enum { GROUP_BYTES = 1024, SCAN_BYTES = 16 };
 
 static unsigned group_size(const classay_handle *handle, size_t item_bytes)
 {
-    unsigned group = handle->tuning.reduce_group;
+    unsigned group = handle->tuning.groups.reduce;
     while (group > 1 &&
            GROUP_BYTES + group * (SCAN_BYTES + 2 * item_bytes) > handle->device.local_bytes)
         group /= 2;
@@ -158,7 +158,9 @@ static void check_and_enqueue(classay_call *call, const classay_reduce_problem *
         {"count", buffers->count, 1, sizeof(cl_ulong), true},
     };
     classay_call_check_operands(call, operands, sizeof operands / sizeof *operands);
-    enqueue(call, problem, buffers);
+    do
+        enqueue(call, problem, buffers);
+    while (classay_call_retries(call));
 }
 
 static void reduce_and_read(classay_call *call, const classay_reduce_problem *problem,

@@ -29,7 +29,7 @@ classay_status textbook_dot(void *state, const classay_dot_problem *problem, cla
     else if (problem->routine != CLASSAY_SDOT)
         CALL_FAIL(&call, CLASSAY_UNSUPPORTED, "this textbook form lacks the routine");
 
-    const unsigned group = is_serial ? 1 : self->handle->tuning.dot_group;
+    const unsigned group = is_serial ? 1 : self->handle->tuning.groups.dot;
     classay_program *program = classay_call_program(
         &call, sources, group, "-DVALUE=%s -DCOMBINE=add %s",
         classay_opencl_type(classay_dot_vector_type(problem->routine)), options);

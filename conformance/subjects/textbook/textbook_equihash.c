@@ -19,7 +19,7 @@ const textbook_form equihash_forms[] = {{"all-pairs", "-DALL_PAIRS"}, {"chains",
 static GArray *solve(classay_call *call, classay_program *program,
                      const classay_equihash_puzzle *puzzle)
 {
-    const unsigned group = call->handle->tuning.equihash_group;
+    const unsigned group = call->handle->tuning.groups.equihash;
     cl_uint count = 2U << classay_equihash_digit_bits(&puzzle->params);
     const cl_uint capacity = 2 * count + SPARE_ROWS;
     const size_t heads_bytes = count / 2 * sizeof(cl_uint);
@@ -70,7 +70,7 @@ classay_status textbook_equihash(void *state, const classay_equihash_puzzle *puz
     if (puzzle->params.n > (*options ? 48 : 96))
         CALL_FAIL(&call, CLASSAY_UNSUPPORTED, "the puzzle is too large for this textbook form");
     classay_program *program =
-        classay_call_program(&call, sources, self->handle->tuning.equihash_group, "-DN=%u %s",
+        classay_call_program(&call, sources, self->handle->tuning.groups.equihash, "-DN=%u %s",
                              (unsigned)puzzle->params.n, options);
     classay_equihash_puzzle current = *puzzle;
     bool wanted = true;

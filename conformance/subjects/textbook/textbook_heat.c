@@ -13,7 +13,7 @@ classay_status textbook_heat(void *state, const classay_heat_problem *problem, c
     const textbook *self = state;
     const char *options;
     classay_call call = textbook_begin(self, heat_forms, &options, events, error);
-    const unsigned group = self->handle->tuning.heat_group;
+    const unsigned group = self->handle->tuning.groups.heat;
     classay_program *program = classay_call_program(&call, sources, group, "%s", options);
     const cl_uint cells = problem->width * problem->height;
     const classay_buffer spare = {classay_call_scratch(&call, 0, cells * sizeof(float)), 0};

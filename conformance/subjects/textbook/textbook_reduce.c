@@ -31,7 +31,7 @@ classay_status textbook_reduce(void *state, const classay_reduce_problem *proble
         CALL_FAIL(&call, CLASSAY_UNSUPPORTED, "this textbook form lacks the type or operator");
 
     const char *op = is_sum ? "add" : classay_reduce_op_names[problem->op];
-    const unsigned group = is_serial ? 1 : self->handle->tuning.reduce_group;
+    const unsigned group = is_serial ? 1 : self->handle->tuning.groups.reduce;
     classay_program *program = classay_call_program(
         &call, sources, group,
         "-DVALUE=%s -DCOMBINE=%s%s -DCOMBINE_ATOMICALLY=atomic_%s -DIS_SUM=%d %s",
