@@ -1,10 +1,10 @@
 #include "device_limits.h"
 
 #include "../opencl/call.h"
+#include "clock.h"
 #include "device_limits.cl.h"
 #include "quartiles.h"
 #include "results.h"
-#include "transcript.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
 #include "program_runs.h"
 
+#include "clock.h"
 #include "heat/hpce_device.h"
 #include "heat/step_command.h"
 #include "tool.h"

@@ -1,8 +1,8 @@
 #include "equihash.h"
 
+#include "clock.h"
 #include "equihash/vectors.h"
 #include "text.h"
-#include "transcript.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* Stepping a world for `classay heat step`: where it runs, and what the user sees meanwhile. */
 #include "heat.h"
 
+#include "clock.h"
 #include "heat/hpce_device.h"
-#include "transcript.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include "clock.h"
 #include "results.h"
 
 enum { TIMEOUTS_BEFORE_GIVING_UP = 3 };
@@ -37,7 +38,7 @@ static json_t *check_case(check_state *state, const char *id)
     json_auto_t *record = json_object();
     set_text_field(record, "id", id);
     json_object_set_new(record, "status", json_null()); /* holds its place, after the id */
-    const gint64 start = g_get_monotonic_time();
+    const double start = seconds_now();
     const case_status expected = baseline_expects(plan->known, id);
     verdict result = {0};
     if (expected == SKIP)
@@ -56,8 +57,7 @@ static json_t *check_case(check_state *state, const char *id)
     const verdict seen = result;
     baseline_apply(expected, &result);
     set_text_field(record, "status", status_names[result.status]);
-    json_object_set_new(record, "seconds",
-                        json_real((double)(g_get_monotonic_time() - start) * 1e-6));
+    json_object_set_new(record, "seconds", json_real(seconds_now() - start));
     if (result.status == PASS && plan->annotate)
         plan->annotate(state->cases, record);
     if (result.status == XFAIL)

@@ -1,5 +1,6 @@
 #include "diagnosis.h"
 
+#include "clock.h"
 #include "export/export.h"
 #include "results.h"
 #include "shrink.h"
@@ -76,14 +77,14 @@ void diagnose(runner *cases, diagnosis_setup *diagnosis, const verdict *failure,
     const case_status status = failure->status;
     if (status == FLAKY)
         return;
-    const gint64 start = g_get_monotonic_time();
+    const double start = seconds_now();
     if (diagnosis->seconds_left > 0 || status != TIMEOUT)
         retry_unoptimised(cases, setup, id, record);
     if (diagnosis->seconds_left > 0 && status != TIMEOUT)
         shrink_failure(cases, failure,
                        MIN(diagnosis->seconds_left, SECONDS_FOR_ONE_SHRINK * setup->time_scale),
                        record);
-    diagnosis->seconds_left -= (double)(g_get_monotonic_time() - start) * 1e-6;
+    diagnosis->seconds_left -= seconds_now() - start;
 
     const char *smaller = text_field(record, "smallest");
     if (diagnosis->export_folder && !*setup->interrupted)

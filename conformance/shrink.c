@@ -1,5 +1,6 @@
 #include "shrink.h"
 
+#include "clock.h"
 #include "results.h"
 
 #include <inttypes.h>
@@ -10,7 +11,7 @@ static const char *const size_keys[] = {"batch", "nonces", "steps", "n",     "ru
 typedef struct {
     runner *cases;
     const verdict *original;
-    gint64 deadline;
+    double deadline;
     char *prefix;        /* up to the settings */
     const char *variant; /* with its "@" */
     char **settings;     /* those dropped are empty */
@@ -37,7 +38,7 @@ static bool try_setting(search *state, char **setting, char *replacement)
     char *old = *setting;
     *setting = replacement;
     g_autofree char *id = current_id(state);
-    const bool fails = g_get_monotonic_time() < state->deadline &&
+    const bool fails = seconds_now() < state->deadline &&
                        fails_alike(runner_attempt(state->cases, id, NULL), state->original);
     g_free(fails ? old : replacement);
     *setting = fails ? replacement : old;
@@ -82,11 +83,7 @@ void shrink_failure(runner *cases, const verdict *original, double seconds, json
     g_autofree char *prefix = g_strndup(id, (size_t)(settings - id));
     g_autofree char *joined = g_strndup(settings, strcspn(settings, "@"));
     g_auto(GStrv) split = g_strsplit(joined, ",", 0);
-    search state = {cases,
-                    original,
-                    g_get_monotonic_time() + (gint64)(seconds * 1e6),
-                    prefix,
-                    settings + strlen(joined),
+    search state = {cases, original, seconds_now() + seconds, prefix, settings + strlen(joined),
                     split};
 
     /* A world's width may shrink further once its height has. */

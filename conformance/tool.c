@@ -1,5 +1,6 @@
 #include "tool.h"
 
+#include "clock.h"
 #include "transcript.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 #include "transcript.h"
 
+#include "clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>

@@ -35,9 +35,4 @@ static inline bool transcript_is_flooded(const transcript *self)
     return self->bytes > self->most_bytes;
 }
 
-static inline double seconds_now(void)
-{
-    return (double)g_get_monotonic_time() * 1e-6;
-}
-
 #endif

@@ -1,5 +1,7 @@
 #include "worker_process.h"
 
+#include "clock.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>

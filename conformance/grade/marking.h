@@ -3,6 +3,7 @@
 #define CLASSAY_MARKING_H
 
 #include "assignment.h"
+#include "clock.h"
 #include "results.h"
 #include "submission.h"
 

@@ -1,5 +1,7 @@
 #include "stopwatch.h"
 
+#include "clock.h"
+
 /* In a job that has a count among its outputs, only that many elements are written. */
 static uint64_t elements_in_use(const trial *prepared, size_t array)
 {

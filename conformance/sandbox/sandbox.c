@@ -1,5 +1,6 @@
 #include "sandbox.h"
 
+#include "clock.h"
 #include "tool.h"
 
 #include <errno.h>
