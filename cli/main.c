@@ -1,5 +1,7 @@
 #include "heat.h"
 
+#include "file_size_limit.h"
+
 #include <errno.h>
 #include <locale.h>
 #include <stdio.h>
@@ -20,6 +22,7 @@ static const command commands[] = {
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "C.UTF-8"); /* for GLib's help; numbers stay as "C" has them */
+    survive_file_size_limit();
     command_function *tool = argc > 0 ? coursework_tool(argv[0]) : NULL;
     int status = EXIT_SUCCESS;
     if (argc == 2 && strcmp(argv[1], "--version") == 0)

@@ -54,13 +54,13 @@ static void retry_unoptimised(runner *cases, const run_setup *setup, const char 
         set_text_field(record, "unoptimised", status_names[status]);
 }
 
-static void add_export(runner *cases, const run_setup *setup, const diagnosis_setup *diagnosis,
-                       const char *id, json_t *record)
+static void add_export(runner *cases, const diagnosis_setup *diagnosis, const char *id,
+                       const verdict *failure, json_t *record)
 {
     g_autofree char *folder = NULL;
     classay_error error;
     if (!json_object_get(diagnosis->exported, id)) {
-        if (export_failure(cases, setup, id, diagnosis->export_folder, &folder, &error) !=
+        if (export_failure(cases, id, failure, diagnosis->export_folder, &folder, &error) !=
             CLASSAY_OK) {
             set_text_field(record, "not_exported", error.message);
             return;
@@ -88,5 +88,5 @@ void diagnose(runner *cases, diagnosis_setup *diagnosis, const verdict *failure,
 
     const char *smaller = text_field(record, "smallest");
     if (diagnosis->export_folder && !*setup->interrupted)
-        add_export(cases, setup, diagnosis, *smaller ? smaller : id, record);
+        add_export(cases, diagnosis, *smaller ? smaller : id, failure, record);
 }

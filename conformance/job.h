@@ -85,7 +85,7 @@ enum { WORKER_CHANNEL = 3, CHUNK_BYTES = 4 << 20 };
 #define ORPHAN_SIGNAL SIGRTMIN
 
 /* classay-recorder takes a folder as a fifth argument, and lists its OpenCL calls in this file
- * there. */
+ * there. It removes the file if anything cannot be written. */
 #define RECORDED_CALLS "calls.txt"
 #define UNRECORDED_CALL "#error unrecorded"
 

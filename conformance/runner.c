@@ -260,6 +260,7 @@ static verdict attempt(runner *self, const char *id, json_t *record, bool *was_f
     trial plan = {0};
     classay_error error;
     *was_fresh = true;
+    self->current = NULL;
     if (*self->setup.interrupted) {
         verdict_set(&result, SKIP, "interrupted");
     } else if (trial_plan(&plan, id, self->setup.vectors, &error) != CLASSAY_OK) {
@@ -308,14 +309,13 @@ verdict runner_attempt(runner *self, const char *id, json_t *record)
                : first;
 }
 
-verdict runner_record(runner *self, const char *id, const char *folder, const trial **judged)
+verdict runner_record(runner *self, const char *id, const char *folder)
 {
     worker_stop(&self->worker, true);
     self->recording_folder = folder;
     const verdict result = runner_attempt(self, id, NULL);
     self->recording_folder = NULL;
     worker_stop(&self->worker, true);
-    *judged = self->current;
     return result;
 }
 

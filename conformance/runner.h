@@ -51,7 +51,8 @@ run_setup *runner_setup(runner *self);
 
 const char *runner_subject_name(const runner *self);
 
-/* That of the last case that ran. It lasts until the next. */
+/* The last case's, or NULL if that ended before it had an input. It lasts until the next, and the
+ * verdict's evidence points into it. */
 const trial *runner_latest_trial(const runner *self);
 
 /* The path of the shipped subject whose name has this length, for g_free. */
@@ -67,8 +68,7 @@ verdict runner_judge(runner *self, const char *id, json_t *record);
 /* One try, with no second. */
 verdict runner_attempt(runner *self, const char *id, json_t *record);
 
-/* One try in a fresh worker that records its OpenCL calls in a folder. The trial, which the
- * verdict's evidence points into, lasts until the next case. */
-verdict runner_record(runner *self, const char *id, const char *folder, const trial **judged);
+/* One try in a fresh worker that records its OpenCL calls in a folder. */
+verdict runner_record(runner *self, const char *id, const char *folder);
 
 #endif

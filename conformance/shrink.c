@@ -27,11 +27,6 @@ static char *current_id(const search *state)
     return g_string_free(g_string_append(id, state->variant), FALSE);
 }
 
-static bool fails_alike(verdict seen, const verdict *original)
-{
-    return seen.status == original->status && seen.is_wrong_output == original->is_wrong_output;
-}
-
 /* Takes the replacement, and keeps it if the case then still fails. */
 static bool try_setting(search *state, char **setting, char *replacement)
 {

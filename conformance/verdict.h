@@ -42,6 +42,11 @@ typedef struct {
     bool is_wrong_output; /* as opposed to an error that the subject reported */
 } verdict;
 
+static inline bool fails_alike(verdict seen, const verdict *original)
+{
+    return seen.status == original->status && seen.is_wrong_output == original->is_wrong_output;
+}
+
 /* The first failure stands; it also replaces a skip. Returns whether this one was taken. */
 G_GNUC_PRINTF(3, 4) bool verdict_set(verdict *result, case_status status, const char *format, ...);
 

@@ -1,5 +1,6 @@
 #include "export.h"
 
+#include "draft_folder.h"
 #include "files.h"
 #include "repro_runtime.h.h"
 #include "text.h"
@@ -91,18 +92,25 @@ static classay_status write_program(const char *folder, const char *calls, const
     return status;
 }
 
-static classay_status record(runner *cases, const run_setup *setup, const char *id,
+static classay_status record(runner *cases, const char *id, const verdict *original,
                              const char *folder, classay_error *error)
 {
-    const trial *failed;
-    const verdict result = runner_record(cases, id, folder, &failed);
-    if (!is_failure(result.status))
-        return REFUSE("it did not fail while it was being recorded");
+    const run_setup *setup = runner_setup(cases);
+    const verdict result = runner_record(cases, id, folder);
+    const trial *failed = runner_latest_trial(cases);
+    g_autofree char *path = g_build_filename(folder, RECORDED_CALLS, NULL);
+    if (*setup->interrupted)
+        return REFUSE("interrupted");
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return REFUSE("its calls could not be written down; is the disk full?");
+    if (!fails_alike(result, original))
+        return REFUSE("it did not fail in the same way while it was being recorded");
+    if (!failed)
+        return REFUSE("the subject fails before it is given the case");
     if (failed->out_of_order || failed->work.preferred_form == READ_FORM ||
         result.found.needs_the_suite)
         return REFUSE("this kind of failure cannot be shown by replaying calls");
 
-    g_autofree char *path = g_build_filename(folder, RECORDED_CALLS, NULL);
     g_autofree char *calls = NULL;
     const classay_status status = read_text_file(path, &calls, error);
     g_remove(path);
@@ -115,36 +123,32 @@ static classay_status record(runner *cases, const run_setup *setup, const char *
     return write_program(folder, calls, setup, id, failed, &result, error);
 }
 
-static void remove_folder(const char *folder)
+/* A name that is taken gets a number. */
+static classay_status publish(const draft_folder *draft, const char *parent, const char *id,
+                              char **folder, classay_error *error)
 {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_remove(path);
-    }
-    g_rmdir(folder);
-}
-
-classay_status export_failure(runner *cases, const run_setup *setup, const char *id,
-                              const char *parent, char **folder, classay_error *error)
-{
-    if (!setup->device || setup->program)
-        return REFUSE("only a subject that runs on the chosen device can be recorded");
-
-    /* A folder that exists is never written into. */
     g_autofree char *name =
         g_strcanon(g_strndup(id, 200), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "=,.+-", '_');
     *folder = g_build_filename(parent, name, NULL);
-    g_mkdir_with_parents(parent, 0777);
-    for (unsigned copy = 2; g_mkdir(*folder, 0777) != 0; copy++) {
-        if (errno != EEXIST)
+    for (unsigned copy = 2; g_rename(draft, *folder) != 0; copy++) {
+        if (errno != ENOTEMPTY && errno != EEXIST && errno != ENOTDIR)
             return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "cannot make %s: %s", *folder,
                                 g_strerror(errno));
         g_free(*folder);
         *folder = g_strdup_printf("%s/%s.%u", parent, name, copy);
     }
-    const classay_status status = record(cases, setup, id, *folder, error);
-    if (status != CLASSAY_OK)
-        remove_folder(*folder);
-    return status;
+    return CLASSAY_OK;
+}
+
+classay_status export_failure(runner *cases, const char *id, const verdict *original,
+                              const char *parent, char **folder, classay_error *error)
+{
+    const run_setup *setup = runner_setup(cases);
+    if (!setup->device || setup->program)
+        return REFUSE("only a subject that runs on the chosen device can be recorded");
+    g_autoptr(draft_folder) draft = NULL;
+    classay_status status = draft_folder_make(parent, 0777, &draft, error);
+    if (status == CLASSAY_OK)
+        status = record(cases, id, original, draft, error);
+    return status == CLASSAY_OK ? publish(draft, parent, id, folder, error) : status;
 }

@@ -4,9 +4,9 @@
 
 #include "runner.h"
 
-/* Runs the case once more, recording its OpenCL calls, into a new folder inside `parent`.
- * `folder` is for g_free. */
-classay_status export_failure(runner *cases, const run_setup *setup, const char *id,
+/* Runs the case once more, recording its OpenCL calls. If it fails as the original did, a new
+ * folder appears inside `parent`. `folder` is for g_free. */
+classay_status export_failure(runner *cases, const char *id, const verdict *original,
                               const char *parent, char **folder, classay_error *error);
 
 #endif

@@ -59,6 +59,40 @@ Test(failures, what_cannot_be_replayed_is_not_exported)
     expect_output(shell("ls -A out"), "");
 }
 
+Test(failures, a_subject_that_does_not_open_is_not_exported)
+{
+    write_file("p.c", "static int open(void *q, char *variant) { return *variant ? 7 : 0; }\n"
+                      "static int dot(void) { return 0; }\n"
+                      "struct { int version, claims; void *name, *entries[9]; } classay_subject =\n"
+                      "{1, 0, \"p\", {open, [3] = dot}};\n");
+    const char *const check =
+        "classay check --plugin ./p.so --no-shrink --export out --json r.json";
+    expect_outcome(shell("cc -shared -fPIC p.c -o p.so && %s dot/sdot/n=1@x", check), 1,
+                   "fails before it is given the case");
+    expect_statuses("r.json", "fail ");
+    expect_outcome(shell("%s dot/sdot/n=1{,@x}", check), 1, "fails before it is given the case");
+}
+
+Test(failures, a_full_disk_is_not_exported_as_the_failure)
+{
+    expect_outcome(shell("ulimit -f 8000; classay check dot/sdot/n=2^21 " ON_DEVICE
+                         "offsets-swapped --no-shrink --export out"),
+                   1, "is the disk full?");
+    expect_output(shell("ls -A out"), "");
+}
+
+Test(failures, an_export_appears_only_when_it_is_whole)
+{
+    expect_output(shell("mkdir out; classay check dot/sdot/n=1 --plugin $BUILT/planted-host.so "
+                        "--variant always-hang --time-scale 0.3 --export out >log & "
+                        "timeout 60 sh -c 'until find out -name data.bin | grep -q .; do sleep "
+                        "0.05; done' || echo never; ls out; kill $!; wait; ls -A out"),
+                  "");
+    expect_output(shell("for i in 1 2; do classay check dot/sdot/n=9 " ON_DEVICE
+                        "offsets-swapped --no-shrink --export out >log; done; ls -A out"),
+                  "dot_sdot_n=9_offsets-swapped\ndot_sdot_n=9_offsets-swapped.2\n");
+}
+
 Test(failures, a_heat_failure_has_a_picture)
 {
     expect_outcome(

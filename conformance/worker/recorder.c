@@ -2,7 +2,10 @@
  * Each call is written down as a C statement for export/repro_runtime.h, and then passed on. */
 #include "worker.h"
 
+#include "file_size_limit.h"
+
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,20 +17,27 @@
 enum { MAX_OBJECTS = 1 << 16 };
 
 static const char *folder;
+static char calls_path[PATH_MAX];
 static FILE *calls, *data;
 static bool is_paused;
 static const void *objects[MAX_OBJECTS];
 static int object_count;
 
+/* To the runner this exit is one more crash, so the missing list must tell it from the subject's.
+ */
+static _Noreturn void abandon_recording(void)
+{
+    remove(calls_path);
+    _Exit(EXIT_FAILURE);
+}
+
 static FILE *create(const char *name)
 {
-    char path[4096];
+    char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", folder, name);
     FILE *file = fopen(path, "wb");
-    if (!file) {
-        perror(path);
-        exit(EXIT_FAILURE);
-    }
+    if (!file)
+        abandon_recording();
     setvbuf(file, NULL, _IONBF, 0); /* the next call may be the one that crashes */
     return file;
 }
@@ -37,7 +47,7 @@ __attribute__((format(printf, 1, 2))) static void note(const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     if (!is_paused && vfprintf(calls, format, arguments) < 0)
-        exit(EXIT_FAILURE);
+        abandon_recording();
     va_end(arguments);
 }
 
@@ -71,8 +81,9 @@ static int known(const void *object)
 static void add_object(const void *object)
 {
     if (object_count == MAX_OBJECTS)
-        exit(EXIT_FAILURE);
-    objects[object_count++] = object;
+        note(UNRECORDED_CALL "\n");
+    else
+        objects[object_count++] = object;
 }
 
 static void note_write(cl_mem buffer, size_t offset, size_t size, const void *bytes)
@@ -80,12 +91,14 @@ static void note_write(cl_mem buffer, size_t offset, size_t size, const void *by
     const int number = known(buffer);
     note("    write_buffer(buffer%d, %zu, %zu, data + %ld);\n", number, offset, size, ftell(data));
     if (fwrite(bytes, 1, size, data) != size)
-        exit(EXIT_FAILURE);
+        abandon_recording();
 }
 
 void recorder_start(const char *path)
 {
+    survive_file_size_limit();
     folder = path;
+    snprintf(calls_path, sizeof calls_path, "%s/" RECORDED_CALLS, folder);
     calls = create(RECORDED_CALLS);
     data = create("data.bin");
 }
@@ -165,8 +178,8 @@ cl_int clBuildProgram(cl_program program, cl_uint device_count, const cl_device_
     char name[32];
     snprintf(name, sizeof name, "kernels%d.cl", ++programs);
     FILE *file = create(name);
-    if ((fputs(source ? source : "", file) < 0) | fclose(file))
-        exit(EXIT_FAILURE);
+    if (fputs(source ? source : "", file) < 0 || fclose(file) != 0)
+        abandon_recording();
     free(source);
 
     note("    cl_program program%d = build(\"%s\", ", object_count, name);
