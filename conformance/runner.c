@@ -62,6 +62,10 @@ static double allowed_seconds(const runner *self, double usual)
 static bool start_worker(runner *self, const char *variant, bool out_of_order, verdict *result)
 {
     const run_setup *setup = &self->setup;
+    if (setup->program && *variant && !names_shipped_subject(variant)) {
+        result->is_misuse = verdict_set(result, FAIL, "a program has no variants");
+        return false;
+    }
     if (self->worker.is_running && strcmp(self->worker_variant, variant) == 0 &&
         self->worker_is_out_of_order == out_of_order)
         return true;

@@ -60,6 +60,8 @@ static classay_status open_subject(worker *self, const char *path, const char *d
             "%s has memory of its own, which takes allocate, release and transfer, and "
             "rules out dot, dot_batched, reduce and heat",
             path);
+    if (*variant && !self->subject.open)
+        return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "%s has no variants", path);
     if (self->subject.allocate && self->out_of_order)
         return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED,
                             "the subject does not compute on the queue");

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Not the loader's own, as in real_opencl.h: that would pass over a preloaded Oclgrind. */
 #define REAL(function) (__extension__(__typeof__(&function)) dlsym(RTLD_NEXT, #function))
 #define EVENT_PARAMETERS cl_uint waits, const cl_event *wait_list, cl_event *event
 #define EVENTS waits, wait_list, event
