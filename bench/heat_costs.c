@@ -3,7 +3,6 @@
 #include "program_runs.h"
 #include "results.h"
 
-#include <errno.h>
 #include <math.h>
 
 enum { MOST_CELLS_FITTED = 1 << 24 }; /* whose text is 218 MB */
@@ -33,30 +32,16 @@ static void add_phases(json_t *file, const timeline *phases, double fixed)
     json_object_set_new(file, "other", json_real(fixed));
 }
 
-/* With no device, this is the oracle. */
-static char *own_command(const run_setup *on_device, const char *variant)
-{
-    g_autofree char *path = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *program = g_shell_quote(path ? path : "classay");
-    if (!on_device)
-        return g_strdup_printf("%s heat step --device ref", program);
-    g_autofree char *settings = g_shell_quote(variant);
-    return g_strdup_printf("%s heat step --device %zu --variant %s", program,
-                           on_device->device_index, settings);
-}
-
-static classay_status fit(program_trial program, json_t *record, classay_error *error)
+static classay_status fit(program_trial program, const step_commands *own, uint32_t steps,
+                          json_t *record, classay_error *error)
 {
     const run_setup *setup = program.setup;
-    const uint32_t steps = program.problem->steps;
-    g_autofree char *library = own_command(setup, case_variant(text_field(record, "id")));
-    g_autofree char *oracle_command = own_command(NULL, NULL);
     cost_runs runs;
     timeline phases[ENCODING_COUNT];
-    program.command = oracle_command;
+    program.command = own->oracle;
     classay_status status = time_program(&program, &runs, phases, error);
     const cost_model oracle = fit_costs(&runs);
-    program.command = setup->program ? setup->program : library;
+    program.command = setup->program ? setup->program : own->library;
     if (status == CLASSAY_OK && (setup->program || setup->device))
         status = time_program(&program, &runs, phases, error);
     if (status != CLASSAY_OK)
@@ -84,28 +69,23 @@ static classay_status fit(program_trial program, json_t *record, classay_error *
     return CLASSAY_OK;
 }
 
-static classay_status write_and_fit(const run_setup *setup, const trial *filled, json_t *record,
-                                    classay_error *error)
+static classay_status write_and_fit(const run_setup *setup, const step_commands *own,
+                                    const trial *filled, json_t *record, classay_error *error)
 {
     const classay_heat_problem *problem = &filled->work.heat;
-    const classay_world world = {problem->width, problem->height, problem->alpha,
+    const classay_world world = {problem->width, problem->height, alpha_in_a_file(problem->alpha),
                                  trial_array(filled, HEAT_KINDS), trial_array(filled, HEAT_BEFORE)};
-    const program_trial program = {setup, NULL, {tmpfile(), tmpfile()}, problem};
-    classay_status status = CLASSAY_OK;
-    for (int encoding = 0; encoding < ENCODING_COUNT && status == CLASSAY_OK; encoding++)
-        status =
-            program.worlds[encoding]
-                ? classay_world_write(program.worlds[encoding], &world, encoding == BINARY, error)
-                : CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "no temporary file: %s", g_strerror(errno));
+    g_autoptr(temporary_file) text = NULL;
+    g_autoptr(temporary_file) binary = NULL;
+    classay_status status = write_temporary_world(&world, false, &text, error);
     if (status == CLASSAY_OK)
-        status = fit(program, record, error);
-    for (int encoding = 0; encoding < ENCODING_COUNT; encoding++)
-        if (program.worlds[encoding])
-            fclose(program.worlds[encoding]);
-    return status;
+        status = write_temporary_world(&world, true, &binary, error);
+    const program_trial program = {
+        setup, NULL, world, problem->dt, {[TEXT] = text, [BINARY] = binary}};
+    return status == CLASSAY_OK ? fit(program, own, problem->steps, record, error) : status;
 }
 
-void add_heat_costs(runner *cases, json_t *record)
+void add_heat_costs(runner *cases, const step_commands *own, json_t *record)
 {
     const run_setup *setup = runner_setup(cases);
     const trial *judged = runner_latest_trial(cases);
@@ -116,6 +96,6 @@ void add_heat_costs(runner *cases, json_t *record)
         return;
     runner_rest(cases); /* a device may allow only one context */
     classay_error error;
-    if (write_and_fit(setup, judged, record, &error) != CLASSAY_OK)
+    if (write_and_fit(setup, own, judged, record, &error) != CLASSAY_OK)
         set_text_field(record, "no_costs", error.message);
 }

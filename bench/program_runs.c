@@ -2,10 +2,8 @@
 
 #include "clock.h"
 #include "heat/hpce_device.h"
-#include "heat/step_command.h"
 #include "tool.h"
 
-#include <errno.h>
 #include <math.h>
 #include <unistd.h>
 
@@ -28,28 +26,16 @@ static char **environment_for(const run_setup *setup, FILE *timelines)
     return g_environ_setenv(environment, TIMELINE_VARIABLE, path, TRUE);
 }
 
-static classay_status check_output(FILE *output, const classay_heat_problem *problem,
-                                   classay_error *error)
-{
-    rewind(output);
-    classay_world world;
-    classay_status status = classay_world_read(output, &world, error);
-    if (status == CLASSAY_OK && (world.width != problem->width || world.height != problem->height))
-        status = CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "the world changed its size");
-    classay_world_free(&world);
-    return status;
-}
-
 static classay_status run_once(const program_trial *program, int encoding, uint32_t steps,
                                FILE *timelines, double *seconds, classay_error *error)
 {
-    FILE *output = tmpfile();
-    if (!output)
-        return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "no temporary file: %s", g_strerror(errno));
+    g_autoptr(temporary_file) output = NULL;
+    if (temporary_file_open(&output, error) != CLASSAY_OK)
+        return CLASSAY_IO_ERROR;
     g_autofree char *line =
-        step_world_line(program->command, program->problem->dt, steps, encoding == BINARY);
+        step_world_line(program->command, program->dt, steps, encoding == BINARY);
     g_auto(GStrv) environment = environment_for(program->setup, timelines);
-    const tool_setup how = {.input = fileno(program->worlds[encoding]),
+    const tool_setup how = {.input = fileno(program->inputs[encoding]),
                             .output = fileno(output),
                             .most_bytes = UINT64_MAX,
                             .environment = (const char *const *)environment,
@@ -63,8 +49,7 @@ static classay_status run_once(const program_trial *program, int encoding, uint3
         run_tool_with((const char *[]){"/bin/sh", "-c", line, NULL}, &how, &outcome, &problem);
     *seconds = seconds_now() - start;
     if (status == CLASSAY_OK)
-        status = check_output(output, program->problem, &problem);
-    fclose(output);
+        status = read_stepped_world(output, encoding == BINARY, &program->world, NULL, &problem);
     if (status == CLASSAY_OK)
         return status;
     verdict ending = {0};
@@ -98,12 +83,13 @@ static classay_status choose_steps(const program_trial *program, uint32_t *most,
 static classay_status run_one_step(const program_trial *program, int encoding, double *seconds,
                                    timeline *mean, classay_error *error)
 {
-    FILE *timelines = tmpfile();
-    const classay_status status = run_once(program, encoding, 1, timelines, seconds, error);
-    for (timeline one; timelines && fread(&one, sizeof one, 1, timelines) == 1;)
+    g_autoptr(temporary_file) timelines = NULL;
+    classay_status status = temporary_file_open(&timelines, error);
+    if (status == CLASSAY_OK)
+        status = run_once(program, encoding, 1, timelines, seconds, error);
+    for (timeline one; status == CLASSAY_OK && fread(&one, sizeof one, 1, timelines) == 1;)
         for (int phase = 0; phase < PHASE_COUNT; phase++)
             mean->seconds[phase] += one.seconds[phase] / COST_ROUNDS;
-    g_clear_pointer(&timelines, fclose);
     return status;
 }
 

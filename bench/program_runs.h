@@ -3,14 +3,16 @@
 #define CLASSAY_PROGRAM_RUNS_H
 
 #include "cost_model.h"
+#include "heat/step_command.h"
 #include "heat/timeline.h"
 #include "runner.h"
 
 typedef struct {
     const run_setup *setup;
     const char *command; /* for the shell */
-    FILE *worlds[ENCODING_COUNT];
-    const classay_heat_problem *problem;
+    classay_world world;
+    float dt;
+    FILE *inputs[ENCODING_COUNT];
 } program_trial;
 
 /* `phases` gets the mean of the one-step runs, or zeros if the program builds no OpenCL kernel. */

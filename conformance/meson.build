@@ -23,6 +23,7 @@ conformance_library = static_library(
   'runner.c',
   'shrink.c',
   'sum_bound.c',
+  'temporary_file.c',
   'text.c',
   'tool.c',
   'transcript.c',
@@ -69,6 +70,7 @@ conformance_library = static_library(
   'heat/heat_judge.c',
   'heat/heat_picture.c',
   'heat/hpce_device.c',
+  'heat/step_command.c',
   'heat/world_png.c',
   'reduce/custom_operators.c',
   'reduce/reduce_explain.c',
@@ -126,7 +128,7 @@ endforeach
 subject_args = '-Wno-unused-parameter'
 subjects = {
   'builtin': [files('subjects/builtin.c'), []],
-  'program': [files('subjects/program.c', 'heat/hpce_device.c'), glib],
+  'program': [files('subjects/program.c', 'heat/hpce_device.c', 'heat/step_command.c', 'temporary_file.c'), glib],
   'ref': [files('subjects/ref.c'), []],
   'textbook': [
     [

@@ -1,4 +1,5 @@
 #include "algorithm.h"
+#include "step_command.h"
 
 #include <math.h>
 
@@ -24,11 +25,10 @@ static bool has_open_sides(unsigned world)
 
 static const char *why_unfit_for_programs(const trial *self)
 {
-    char alpha[32];
-    g_snprintf(alpha, sizeof alpha, "%g", (double)self->work.heat.alpha);
-    return has_open_sides(self->recipe.data)              ? "programs are judged on closed worlds"
-           : strtof(alpha, NULL) != self->work.heat.alpha ? "a world file keeps six digits of alpha"
-                                                          : NULL;
+    const float alpha = self->work.heat.alpha;
+    return has_open_sides(self->recipe.data) ? "programs are judged on closed worlds"
+           : alpha_in_a_file(alpha) != alpha ? "a world file keeps six digits of alpha"
+                                             : NULL;
 }
 
 void heat_plan(trial *self, case_id *id, const equihash_vectors *vectors)

@@ -1,12 +1,14 @@
 /* A program with the coursework's `step_world DT STEPS BINARY` command line as a subject. The
- * variant is its shell command. */
+ * variant is its shell command. A case that this machine cannot give it is skipped. */
 #include <classay/plugin.h>
 
+#include "../file_size_limit.h"
 #include "../heat/hpce_device.h"
 #include "../heat/step_command.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 typedef struct {
@@ -40,6 +42,7 @@ static classay_status open_program(cl_command_queue queue, const char *command, 
     }
     if (status != CLASSAY_OK)
         return status;
+    survive_file_size_limit();
     program *self = *state = g_new(program, 1);
     *self = (program){g_strdup(command),
                       id ? hpce_select_device(g_get_environ(), &device) : g_get_environ()};
@@ -65,7 +68,7 @@ static classay_status run(const program *self, const classay_heat_problem *probl
                                           G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, fileno(input),
                                           fileno(output), -1, NULL, NULL, 0, &child, NULL, NULL,
                                           NULL, &failure))
-        return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "%s", failure->message);
+        return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "%s", failure->message);
     int outcome = 0;
     waitpid(child, &outcome, 0);
 
@@ -78,53 +81,34 @@ static classay_status run(const program *self, const classay_heat_problem *probl
     return CLASSAY_OK;
 }
 
-static classay_status take_world(FILE *output, const classay_world *given, classay_error *error)
+/* A right output is as long as the input. */
+static bool has_room_for_output(FILE *input, FILE *output)
 {
-    char start[sizeof "HPCEHeatWorldV0"] = "";
-    rewind(output);
-    if (fread(start, sizeof start, 1, output) == 1 && memcmp(start, "HPCE", 4) == 0 &&
-        g_ascii_isspace(start[sizeof start - 1]))
-        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE,
-                            "the program wrote text, though its third argument asks for binary");
-    rewind(output);
-    classay_world got;
-    classay_status status = classay_world_read(output, &got, error);
-    if (status != CLASSAY_OK)
-        return status;
-    const size_t cells = (size_t)given->width * given->height;
-    if (got.width != given->width || got.height != given->height)
-        status = CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "the world went from %u x %u to %u x %u",
-                              given->width, given->height, got.width, got.height);
-    else if (got.alpha != given->alpha ||
-             (cells > 0 && memcmp(got.kinds, given->kinds, cells) != 0))
-        status = CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "the world's alpha or kinds changed");
-    else
-        memcpy(given->temperatures, got.temperatures, cells * sizeof(float));
-    classay_world_free(&got);
-    return status;
+    struct stat given;
+    return fstat(fileno(input), &given) == 0 &&
+           posix_fallocate(fileno(output), 0, given.st_size) == 0;
 }
 
 static classay_status heat_host(void *state, const classay_heat_problem *problem,
                                 const uint8_t *kinds, float *temperatures, classay_error *error)
 {
-    const classay_world world = {problem->width, problem->height, problem->alpha,
-                                 g_memdup2(kinds, (size_t)problem->width * problem->height),
+    g_autofree uint8_t *own_kinds = g_memdup2(kinds, (size_t)problem->width * problem->height);
+    const classay_world world = {problem->width, problem->height, problem->alpha, own_kinds,
                                  temperatures};
-    FILE *input = tmpfile();
-    FILE *output = tmpfile();
-    classay_status status =
-        input && output
-            ? classay_world_write(input, &world, true, error)
-            : CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "no temporary file: %s", g_strerror(errno));
-    if (status == CLASSAY_OK) {
-        rewind(input);
-        status = run(state, problem, input, output, error);
-    }
+    g_autoptr(temporary_file) input = NULL;
+    g_autoptr(temporary_file) output = NULL;
+    classay_error reason;
+    if (write_temporary_world(&world, true, &input, &reason) != CLASSAY_OK ||
+        temporary_file_open(&output, &reason) != CLASSAY_OK)
+        return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "no temporary files in %s: %s",
+                            g_get_tmp_dir(), reason.message);
+
+    classay_status status = run(state, problem, input, output, error);
     if (status == CLASSAY_OK)
-        status = take_world(output, &world, error);
-    g_clear_pointer(&input, fclose);
-    g_clear_pointer(&output, fclose);
-    g_free(world.kinds);
+        status = read_stepped_world(output, true, &world, temperatures, error);
+    if (status != CLASSAY_OK && !has_room_for_output(input, output))
+        return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "%s has no room for the program's output",
+                            g_get_tmp_dir());
     return status;
 }
 

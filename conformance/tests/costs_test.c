@@ -97,6 +97,7 @@ Test(costs, a_program_that_fails_on_text_keeps_its_verdict_and_is_told_why)
         {"echo no text here >&2; exit 3", "1 0`: exited with status 3: no text here"},
         {"kill -SEGV $$", "signal 11"},
         {"exit 0", "1 0`: the world ends before"},
+        {"exec sed '2s/0.1/0.2/'", "1 0`: the world's alpha or kinds changed"},
         {"exec sleep 1000 2>&-", "no end within"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {

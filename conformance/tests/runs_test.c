@@ -159,6 +159,27 @@ Test(runs, a_step_world_program_is_a_subject)
     expect_outcome(shell("%s 'kill -SEGV $$;' --fail-fast", check), 1, "signal 11");
 }
 
+Test(runs, a_variant_that_cannot_reach_the_subject_is_refused)
+{
+    const char *const check = "classay check --device ref --program 'step_world --device ref'";
+    expect_outcome(shell("%s heat/random/w=9 --variant nonsense", check), 2, "has no variants");
+    expect_outcome(shell("%s heat/random/w=9@nonsense", check), 2, "has no variants");
+    expect_outcome(shell("%s heat/random/w=9@ref:", check), 0, "1 pass");
+    write_file("p.c", "int classay_subject[32] = {1};\n");
+    expect_outcome(shell("cc -shared p.c -o p.so && classay check --device ref --plugin ./p.so "
+                         "dot/sdot/n=1@nonsense"),
+                   2, "has no variants");
+}
+
+#define CHECK_PROGRAM \
+    "classay check heat/random/w=300,h=300 --device ref --program 'step_world --device ref'"
+
+Test(runs, a_lack_of_temporary_files_is_not_the_programs_failure)
+{
+    expect_outcome(shell("ulimit -f 100; " CHECK_PROGRAM), 2, "1 skipped: no temporary files");
+    expect_outcome(shell("TMPDIR=$PWD/missing " CHECK_PROGRAM), 2, "1 skipped: no temporary files");
+}
+
 Test(runs, vectors_are_checked_before_they_are_trusted)
 {
     const char *const check = "classay check '*vector=my*' --device ref --vectors .";

@@ -187,6 +187,14 @@ Test(sandbox, a_submission_past_the_size_limit_gets_a_mark)
     expect_outcome(shell("cat out/feedback/bomb.html"), 0, "filled its disk");
 }
 
+Test(sandbox, a_disk_with_room_only_for_the_input_is_not_the_programs_failure)
+{
+    expect_outcome(
+        shell(WITH_SMALL_DISK(1000000) "'TMPDIR=$PWD/small classay check heat/random/w=300,h=300 "
+                                       "--device ref --program \"step_world --device ref\"'"),
+        2, "no room for the program's output");
+}
+
 Test(sandbox, with_no_sandbox_nothing_is_run)
 {
     write_file("rubric", TWO_CASES);

@@ -37,6 +37,10 @@ void leave_scratch_folder(void);
 /* A default container cannot make a sandbox. .ci/class fails there, so CI cannot pass on skips. */
 void enter_scratch_folder_for_grading(void);
 
+/* For such a suite: runs a script, given as one word, while $PWD/small is a disk of this size. */
+#define WITH_SMALL_DISK(bytes) \
+    "mkdir -p small && bwrap --dev-bind / / --size " #bytes " --tmpfs $PWD/small bash -c "
+
 #define GRADING_SUITE(name)                                                                 \
     TestSuite(name, .init = enter_scratch_folder_for_grading, .fini = leave_scratch_folder, \
               .timeout = 1200)
