@@ -1,5 +1,6 @@
 #include "handouts.h"
 
+#include "draft_folder.h"
 #include "files.h"
 #include "tool.h"
 
@@ -9,10 +10,14 @@ static classay_status write_in(const char *folder, const char *name, const char 
                                classay_error *error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GError) failure = NULL;
-    return g_file_set_contents(path, text, -1, &failure)
-               ? CLASSAY_OK
-               : CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "%s", failure->message);
+    output_file file;
+    classay_status status = output_open(&file, path, error);
+    if (status == CLASSAY_OK) {
+        fputs(text, file.stream);
+        status = output_publish(&file, error);
+    }
+    output_clear(&file);
+    return status;
 }
 
 classay_status write_starter(const char *folder, const char *shipped, const char *task,
@@ -23,11 +28,19 @@ classay_status write_starter(const char *folder, const char *shipped, const char
         return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT,
                             "%s is not empty, so no starter kit is written there", folder);
     g_autofree char *kit = g_build_filename(shipped, "starters", task, ".", NULL);
-    classay_status status = make_folder(folder, 0777, error);
+    g_autofree char *whole = g_canonicalize_filename(folder, NULL);
+    /* An empty folder is filled, not replaced: it may be where the user's shell is. */
+    g_autofree char *parent = existing ? g_strdup(whole) : g_path_get_dirname(whole);
+    g_autoptr(draft_folder) draft = NULL;
+    classay_status status = draft_folder_make(parent, 0777, &draft, error);
     if (status == CLASSAY_OK)
-        status = RUN_TOOL(error, "cp", "-R", "--no-preserve=mode", "--", kit, folder);
-    return status == CLASSAY_OK ? write_in(folder, "rubric.txt", visible->plain->str, error)
-                                : status;
+        status = RUN_TOOL(error, "cp", "-R", "--no-preserve=mode", "--", kit, draft);
+    if (status == CLASSAY_OK)
+        status = write_in(draft, "rubric.txt", visible->plain->str, error);
+    if (status != CLASSAY_OK)
+        return status;
+    return existing ? RUN_TOOL(error, "sh", "-c", "mv -- \"$0\"/* \"$1\"", draft, whole)
+                    : RUN_TOOL(error, "mv", "--no-target-directory", "--", draft, whole);
 }
 
 static classay_status gather_autograder(const char *folder, const char *shipped,
@@ -52,10 +65,9 @@ static classay_status gather_autograder(const char *folder, const char *shipped,
 classay_status write_autograder(const char *path, const char *shipped, const rubric *rules,
                                 uint64_t seed, const char *const *options, classay_error *error)
 {
-    g_autoptr(GError) failure = NULL;
-    g_autofree char *folder = g_dir_make_tmp("classay-XXXXXX", &failure);
-    if (!folder)
-        return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "%s", failure->message);
+    g_autoptr(draft_folder) folder = NULL;
+    if (draft_folder_make(g_get_tmp_dir(), 0700, &folder, error) != CLASSAY_OK)
+        return CLASSAY_IO_ERROR;
     output_file file;
     classay_status status = output_open(&file, path, error);
     if (status == CLASSAY_OK)
@@ -66,6 +78,5 @@ classay_status write_autograder(const char *path, const char *shipped, const rub
     if (status == CLASSAY_OK)
         status = output_publish(&file, error);
     output_clear(&file);
-    RUN_TOOL(NULL, "rm", "-rf", folder);
     return status;
 }
