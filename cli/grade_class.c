@@ -4,6 +4,7 @@
 #include "files.h"
 #include "grade/class.h"
 #include "grade/gradebook.h"
+#include "grade/opening.h"
 #include "grade/views/views.h"
 #include "interruption.h"
 #include "text.h"
@@ -66,31 +67,6 @@ int merge_grades(const grade_options *given, char **shards)
                : exit_status_of(status, &error);
 }
 
-static void add_resolved(GStrvBuilder *list, const char *path)
-{
-    g_autofree char *resolved = path && *path ? resolve_path(path) : NULL;
-    ADD_WORDS(list, resolved);
-}
-
-/* What a sandbox must not show, even if it lies among the system's folders. */
-static char **list_secrets(const grade_options *given, const assignment *task,
-                           const GPtrArray *submissions)
-{
-    const char *const paths[] = {task->out,        given->rubric,   given->gradescope,
-                                 g_get_home_dir(), task->run.tools, "/proc/self/exe",
-                                 BUILD_ROOT,       SOURCE_ROOT};
-    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
-        add_resolved(list, paths[i]);
-    g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < submissions->len; i++) {
-        const submission *work = submissions->pdata[i];
-        char *folder = g_path_get_dirname(work->path); /* with the work of those not named */
-        ADD_WORDS(list, work->path, g_hash_table_add(folders, folder) ? folder : NULL);
-    }
-    return g_strv_builder_end(list);
-}
-
 static classay_status list_shared(const char *text, char ***shared, classay_error *error)
 {
     g_auto(GStrv) paths = g_strsplit(text ? text : "", ":", 0);
@@ -98,7 +74,8 @@ static classay_status list_shared(const char *text, char ***shared, classay_erro
     for (char **path = paths; *path; path++) {
         if (!g_file_test(*path, G_FILE_TEST_EXISTS))
             return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "--share: there is no \"%s\"", *path);
-        add_resolved(list, *path);
+        g_autofree char *resolved = resolve_path(*path);
+        g_strv_builder_add(list, resolved);
     }
     *shared = g_strv_builder_end(list);
     return CLASSAY_OK;
@@ -150,21 +127,15 @@ int grade_class(const grade_options *given, const char *shipped, assignment *tas
     task->run.device = chosen.is_oracle ? NULL : &chosen.device;
     task->run.device_index = chosen.index;
 
-    classay_status status = gradebook_open(task->out, task->task, &error);
-    if (status == CLASSAY_OK)
-        status = gradebook_seed(task->out, given->seed != NULL, &task->run.seed, &error);
     g_autofree char *provided = g_build_filename(shipped, "inside", NULL);
-    g_auto(GStrv) secrets = list_secrets(given, task, submissions);
     task->box = (sandbox_setup){.provided = provided,
                                 .trusts_container = given->trusts_container,
                                 .shares = 1,
                                 .shown = (const char *const *)shared,
-                                .hidden = (const char *const *)secrets,
                                 .interrupted = &interrupted};
-    if (status == CLASSAY_OK)
-        status = assignment_prepare(task, &error);
-    if (status == CLASSAY_OK)
-        status = gradebook_enrol(task->out, task->task, task->digest, submissions, &error);
+    const char *const private_paths[] = {given->rubric, given->gradescope, BUILD_ROOT, SOURCE_ROOT};
+    classay_status status = open_class(task, submissions, given->seed != NULL, private_paths,
+                                       G_N_ELEMENTS(private_paths), &error);
     catch_interruptions();
     catalogue_keep_shard(submissions, (unsigned)shard, (unsigned)shards);
     if (status == CLASSAY_OK)

@@ -49,6 +49,7 @@ conformance_library = static_library(
   'grade/mark.c',
   'grade/marking.c',
   'grade/oclgrind.c',
+  'grade/opening.c',
   'grade/patience.c',
   'grade/rubric.c',
   'grade/rubric_cases.c',

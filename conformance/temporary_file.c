@@ -1,6 +1,7 @@
 #include "temporary_file.h"
 
 #include <errno.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 classay_status temporary_file_open(temporary_file **file, classay_error *error)
@@ -13,4 +14,13 @@ classay_status temporary_file_open(temporary_file **file, classay_error *error)
     unlink(path);
     *file = fdopen(descriptor, "w+b");
     return *file ? CLASSAY_OK : CLASSAY_FAIL(error, CLASSAY_OUT_OF_MEMORY, "%s", g_strerror(errno));
+}
+
+classay_status memory_file_open(const char *name, int *descriptor, classay_error *error)
+{
+    *descriptor = memfd_create(name, MFD_CLOEXEC);
+    return *descriptor >= 0
+               ? CLASSAY_OK
+               : CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "cannot make a file for the %s: %s", name,
+                              g_strerror(errno));
 }

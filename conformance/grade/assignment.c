@@ -5,6 +5,8 @@
 #include "speed.h"
 
 #include <inttypes.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
 
 #define TRYING_SECONDS 60.0
 
@@ -112,6 +114,22 @@ static char *make_digest(const assignment *self)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
 }
 
+classay_status assignment_check_room(const assignment *self, classay_error *error)
+{
+    const uint64_t mib = self->rules.limits.disk_mib;
+    struct rlimit file_size;
+    if (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur < mib << 20)
+        return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE,
+                            "`ulimit -f` is below the rubric's disk-mib, %" PRIu64, mib);
+    struct statvfs disk; /* one with no fixed size has no blocks */
+    if (self->box.trusts_container && statvfs(g_get_tmp_dir(), &disk) == 0 && disk.f_blocks > 0 &&
+        (uint64_t)disk.f_bavail * disk.f_frsize < mib << 20)
+        return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE,
+                            "%s has less room than the rubric's disk-mib, %" PRIu64,
+                            g_get_tmp_dir(), mib);
+    return CLASSAY_OK;
+}
+
 classay_status assignment_prepare(assignment *self, classay_error *error)
 {
     self->digest = make_digest(self);
@@ -123,7 +141,9 @@ classay_status assignment_prepare(assignment *self, classay_error *error)
             return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT,
                                 "the rubric requires kernels, so --device cannot be ref");
 
-    const classay_status status = try_sandbox(self, error);
+    classay_status status = assignment_check_room(self, error);
+    if (status == CLASSAY_OK)
+        status = try_sandbox(self, error);
     if (status != CLASSAY_OK)
         return status;
     for (size_t i = 0; i < self->rules.groups->len; i++)
@@ -152,4 +172,5 @@ void assignment_clear(assignment *self)
     trial_store_clear(&self->store);
     g_free(self->digest);
     g_free(self->out);
+    g_strfreev(self->secrets);
 }

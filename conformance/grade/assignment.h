@@ -17,6 +17,7 @@ typedef struct {
     run_setup run;     /* outside a sandbox, with the secret seed */
     sandbox_setup box; /* on every core */
     char *out;         /* the gradebook's folder */
+    char **secrets;    /* the paths that the sandbox hides */
 
     /* assignment_prepare sets these. */
     char *digest; /* of all that marks depend on, but for the device */
@@ -26,6 +27,9 @@ typedef struct {
 
 /* Tries out the sandbox, the device and the rubric, so that no student pays for a fault in them. */
 classay_status assignment_prepare(assignment *self, classay_error *error);
+
+/* Fails if a submission could meet a full disk before its own limit. */
+classay_status assignment_check_room(const assignment *self, classay_error *error);
 
 /* Runs the oracle once for the whole class. */
 void assignment_store_trials(assignment *self);

@@ -2,7 +2,6 @@
 #include "marking.h"
 
 #include <math.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum { KEPT_LOG_BYTES = 16384 };
@@ -96,28 +95,35 @@ bool build_part(sitting *self, int archive, bool is_folder)
          g_regex_match_simple(NOT_FOUND, text_field(part->record, "problem"), 0, 0))) {
         flag_for_teacher(
             part, "its build lacks a command, header or library, which may be yours to install");
-        json_object_set_new(part->whole->mark, "provisional", json_true());
+        make_provisional(part);
     }
     return is_built && (rules->program || find_plugin(self));
 }
 
-void save_snapshot(sitting *self)
+static bool move_snapshot(sitting *self, const char *const *words, int input, int output)
 {
     g_auto(transcript) log = new_log(self);
-    const int snapshot = memfd_create("snapshot", MFD_CLOEXEC);
-    if (run_step(self, "its files could not be kept for the remaining cases",
-                 (const char *[]){"tar", "--create", "--file=/dev/fd/3", "--ignore-failed-read",
-                                  "--directory=..", WORK_FOLDER, HOME_FOLDER, NULL},
-                 -1, snapshot, &log))
-        self->part->snapshot = snapshot;
-    else
-        close(snapshot);
+    if (run_step(self, "its files could not be kept for the remaining cases", words, input, output,
+                 &log))
+        return true;
+    flag_for_teacher(self->part,
+                     "its files could not be kept, so hidden or timed cases were not run");
+    make_provisional(self->part);
+    return false;
+}
+
+bool save_snapshot(sitting *self)
+{
+    return move_snapshot(self,
+                         (const char *[]){"tar", "--create", "--file=/dev/fd/3",
+                                          "--ignore-failed-read", "--directory=..", WORK_FOLDER,
+                                          HOME_FOLDER, NULL},
+                         -1, self->part->snapshot);
 }
 
 bool restore_snapshot(sitting *self)
 {
-    g_auto(transcript) log = new_log(self);
-    return run_step(self, "its files could not be copied for the remaining cases",
-                    (const char *[]){"tar", "--extract", "--file=-", "--directory=..", NULL},
-                    self->part->snapshot, -1, &log);
+    return move_snapshot(self,
+                         (const char *[]){"tar", "--extract", "--file=-", "--directory=..", NULL},
+                         self->part->snapshot, -1);
 }

@@ -78,14 +78,7 @@ static void run_group(sitting *self, runner *cases, const rubric_group *group)
         }
         verdict result =
             cases ? run_output_case(self, cases, failures, record) : run_race_case(self, record);
-        if (result.is_declined)
-            result.status = FAIL;
-        if (result.status == SKIP)
-            flag_for_teacher(self->part, "a case could not be judged, and earned nothing: %s",
-                             result.message);
-        if (result.is_overrun)
-            count_overruns(self->part, 1);
-        set_verdict(record, &result);
+        record_verdict(self->part, &result, record);
         if (is_failure(result.status) && failures++ < DETAILED_FAILURES)
             add_help(self, group->kind, record);
     }

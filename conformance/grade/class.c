@@ -3,6 +3,7 @@
 #include "gradebook.h"
 #include "marking.h"
 #include "parallel.h"
+#include "temporary_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -56,12 +57,19 @@ static classay_status do_job(const assignment *task, const sandbox_setup *box, b
         return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "cannot make a lock file of one's own in %s",
                             g_get_tmp_dir());
 
-    json_auto_t *mark = new_mark(task, work);
-    const int archive = memfd_create("submission", MFD_CLOEXEC);
+    int archive;
+    if (memory_file_open("submission", &archive, error) != CLASSAY_OK)
+        return error->status;
     g_autofree char *fingerprint = NULL;
     classay_error unreadable = {0};
     submission_pack(work, task->out, task->rules.limits.disk_mib, archive, &fingerprint,
                     &unreadable);
+    /* Work that was once read keeps its mark: the permissions may well be the teacher's doing. */
+    if (unreadable.status == CLASSAY_NO_DEVICE ||
+        (unreadable.status == CLASSAY_IO_ERROR && json_object_get(earlier, "fingerprint")))
+        return (*error = unreadable).status;
+
+    json_auto_t *mark = new_mark(task, work);
     set_text_field(mark, "fingerprint", fingerprint);
     slot->was_kept = !marks_again && still_holds(earlier, mark);
     /* A merge takes the mark that was last seen to hold. */

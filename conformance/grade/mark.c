@@ -61,8 +61,17 @@ json_t *group_record(const part_marking *part, const rubric_group *group)
     return find_group(&part->whole->task->rules, part->rules, part->record, group);
 }
 
-void set_verdict(json_t *record, const verdict *result)
+void record_verdict(part_marking *part, verdict *result, json_t *record)
 {
+    /* A program has no way to decline a case, so its skips are all this machine's. */
+    if (result->is_declined && !part->rules->program)
+        result->status = FAIL;
+    if (result->status == SKIP) {
+        flag_for_teacher(part, "a case could not be judged, and earned nothing: %s",
+                         result->message);
+        make_provisional(part);
+    }
+    count_overruns(part, result->is_overrun);
     set_text_field(record, "status", status_names[result->status]);
     json_object_del(record, "message");
     if (result->status != PASS)
@@ -83,14 +92,19 @@ void flag_for_teacher(const part_marking *part, const char *format, ...)
         json_array_append(flags, flag);
 }
 
+void make_provisional(const part_marking *part)
+{
+    json_object_set_new(part->whole->mark, "provisional", json_true());
+}
+
 static bool lacks_kernels(const rubric_part *part, const json_t *record)
 {
     return part->needs_kernels && !json_is_true(json_object_get(record, "uses_kernels"));
 }
 
-bool is_wholly_correct(const part_marking *part)
+bool is_wholly_correct(const rubric_part *part, const json_t *record)
 {
-    const json_t *groups = json_object_get(part->record, "groups");
+    const json_t *groups = json_object_get(record, "groups");
     for (size_t i = 0; i < json_array_size(groups); i++) {
         const json_t *group = json_array_get(groups, i);
         const status_counts counts = results_count(group, "");
@@ -98,7 +112,7 @@ bool is_wholly_correct(const part_marking *part)
             counts.of[PASS] < counts.all)
             return false;
     }
-    return !lacks_kernels(part->rules, part->record);
+    return !lacks_kernels(part, record);
 }
 
 static double share_earned(const rubric_group *group, const json_t *record)
@@ -136,7 +150,7 @@ static void score_part(const rubric *rules, const rubric_part *part, json_t *rec
         json_object_set_new(found, "passed",
                             json_integer((json_int_t)results_count(found, "").of[PASS]));
         json_object_set_new(found, "planned", json_integer(group->ids->len));
-        if (group->kind == SPEED_GROUP && results_count(found, "").judged == 0)
+        if (group->kind == SPEED_GROUP && !is_wholly_correct(part, record))
             set_text_field(found, "note", "not timed: speed counts only for correct work");
     }
     if (is_forfeit)

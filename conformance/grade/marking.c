@@ -1,6 +1,7 @@
 #include "marking.h"
 
 #include "speed.h"
+#include "temporary_file.h"
 
 #include <sys/file.h>
 #include <unistd.h>
@@ -37,7 +38,7 @@ static void sit(sitting *self, int archive, bool is_folder)
         run_groups(self);
     if (self->when == VISIBLE_STAGE && !part->cannot_start &&
         (has_work(part, HIDDEN_STAGE) || has_work(part, TIMED_STAGE)))
-        save_snapshot(self);
+        part->has_snapshot = save_snapshot(self);
 }
 
 static classay_status mark_stage(part_marking *part, stage when, const sandbox_setup *box,
@@ -51,11 +52,11 @@ static classay_status mark_stage(part_marking *part, stage when, const sandbox_s
         sit(&self, archive, is_folder);
     if (status == CLASSAY_OK && self.box.is_lost) {
         flag_for_teacher(part, "its sandbox stopped answering");
-        json_object_set_new(part->whole->mark, "provisional", json_true());
+        make_provisional(part);
     }
     sandbox_clear(&self.box);
     part->whole->seconds_spent += seconds_now() - self.start;
-    return status;
+    return status == CLASSAY_OK ? assignment_check_room(part->whole->task, error) : status;
 }
 
 classay_status mark_submission(const assignment *task, const sandbox_setup *box,
@@ -65,17 +66,20 @@ classay_status mark_submission(const assignment *task, const sandbox_setup *box,
     marking whole = {.task = task, .mark = mark};
     const size_t count = task->rules.parts->len;
     g_autofree part_marking *parts = g_new(part_marking, count);
-    for (size_t i = 0; i < count; i++)
+    classay_status status = CLASSAY_OK;
+    for (size_t i = 0; i < count; i++) {
         parts[i] = (part_marking){&whole, rubric_part_at(&task->rules, i),
                                   json_array_get(json_object_get(mark, "parts"), i), count - 1 - i,
                                   .snapshot = -1};
+        if (status == CLASSAY_OK)
+            status = memory_file_open("snapshot", &parts[i].snapshot, error);
+    }
 
-    classay_status status = CLASSAY_OK;
     for (stage when = 0; when < STAGE_COUNT; when++) {
         for (part_marking *part = parts; part < parts + count && status == CLASSAY_OK; part++) {
-            if (when != VISIBLE_STAGE && (part->snapshot < 0 || !has_work(part, when)))
+            if (when != VISIBLE_STAGE && (!part->has_snapshot || !has_work(part, when)))
                 continue;
-            if (when == TIMED_STAGE && !is_wholly_correct(part))
+            if (when == TIMED_STAGE && !is_wholly_correct(part->rules, part->record))
                 continue;
             flock(turn, when == TIMED_STAGE ? LOCK_EX : LOCK_SH);
             status = mark_stage(part, when, box, archive, work->is_folder, error);

@@ -16,7 +16,7 @@ typedef struct {
     json_t *mark;
     uint64_t overruns;
     double seconds_spent;
-    bool has_retried_a_hang, has_a_build_hung;
+    bool has_retried_a_hang, has_a_build_hung, is_out_of_time;
 } marking;
 
 typedef struct {
@@ -25,9 +25,9 @@ typedef struct {
     json_t *record;
     size_t later_parts;
 
-    int snapshot; /* an archive of its built files and its kernel cache, or -1 */
+    int snapshot; /* a file for an archive of its built files and its kernel cache */
     char *plugin; /* the file that the rubric's glob matched */
-    bool cannot_start, is_given_up, has_failed;
+    bool has_snapshot, cannot_start, is_given_up, has_failed;
     bool is_unoptimised;  /* since the driver's optimiser broke it */
     double probed_amount; /* of the case that was run without kernels */
 } part_marking;
@@ -50,9 +50,10 @@ classay_status mark_submission(const assignment *task, const sandbox_setup *box,
 /* mark.c: the record. A new one has every case, none of them run. */
 json_t *new_mark(const assignment *task, const submission *work);
 json_t *group_record(const part_marking *part, const rubric_group *group); /* NULL if not its own */
-void set_verdict(json_t *record, const verdict *result);
+void record_verdict(part_marking *part, verdict *result, json_t *record);
 G_GNUC_PRINTF(2, 3) void flag_for_teacher(const part_marking *part, const char *format, ...);
-bool is_wholly_correct(const part_marking *part);
+void make_provisional(const part_marking *part); /* so that the next run marks it again */
+bool is_wholly_correct(const rubric_part *part, const json_t *record);
 void add_scores(const assignment *task, json_t *mark);
 stage stage_of(const rubric_group *group);
 
@@ -60,9 +61,9 @@ stage stage_of(const rubric_group *group);
 void count_overruns(part_marking *part, uint64_t count);
 const char *why_given_up(const sitting *self); /* or NULL */
 
-/* build.c. Both put the reason for a failure in the part's record. */
+/* build.c. Each puts the reason for a failure in the part's record. */
 bool build_part(sitting *self, int archive, bool is_folder);
-void save_snapshot(sitting *self);
+bool save_snapshot(sitting *self);
 bool restore_snapshot(sitting *self);
 
 /* cases.c */

@@ -32,15 +32,16 @@ typedef struct {
     verdict result;
 } contestant;
 
-static double median_seconds(contestant *timed)
+static quartiles quartiles_of(contestant *timed)
 {
-    return sort_for_quartiles(timed->seconds + 1, TIMED_CALLS).median;
+    return sort_for_quartiles(timed->seconds + 1, TIMED_CALLS);
 }
 
-/* The factor by which the middle calls differ, once median_seconds has sorted them. */
-static double spread_of(const contestant *timed)
+/* The factor by which the middle calls differ. */
+static double spread_of(contestant *timed)
 {
-    return timed->seconds[TIMED_CALLS - 1] / timed->seconds[2];
+    const quartiles seconds = quartiles_of(timed);
+    return seconds.upper / seconds.lower;
 }
 
 /* Each call has a new input, and is judged. */
@@ -71,9 +72,9 @@ static double leave_out_start_up(const sitting *self, const rubric_group *group,
         try_reference(task, group, id);
         reference.seconds[call] = seconds_now() - start;
     }
-    const double allowed = START_UP_ALLOWANCE * median_seconds(&reference);
-    const double start_up = median_seconds(&own);
-    const double seconds = median_seconds(whole);
+    const double allowed = START_UP_ALLOWANCE * quartiles_of(&reference).median;
+    const double start_up = quartiles_of(&own).median;
+    const double seconds = quartiles_of(whole).median;
     if (start_up > allowed)
         flag_for_teacher(self->part,
                          "it is slow to start, and only %.2f of its %.2f s were left out", allowed,
@@ -100,25 +101,21 @@ static double time_case(sitting *self, const rubric_group *group, json_t *record
     if (reference.result.status != PASS) {
         flag_for_teacher(self->part, "%s failed, so speed was not marked: %s", group->against,
                          reference.result.message);
-        json_object_set_new(self->part->whole->mark, "provisional", json_true());
+        make_provisional(self->part);
         return 0;
     }
     for (unsigned call = 0; call <= TIMED_CALLS && time_call(task, &own, call); call++)
         continue;
     const double seconds = own.result.status == PASS && self->run.program
                                ? leave_out_start_up(self, group, &own)
-                               : median_seconds(&own);
-    if (own.result.status == SKIP)
-        own.result.status = FAIL;
-    if (own.result.is_overrun)
-        count_overruns(self->part, 1);
-    set_verdict(record, &own.result);
+                               : quartiles_of(&own).median;
+    record_verdict(self->part, &own.result, record);
     if (own.result.status != PASS)
         return 0;
     json_object_set_new(record, "timed_seconds", json_real(seconds));
-    json_object_set_new(record, "reference_seconds", json_real(median_seconds(&reference)));
+    json_object_set_new(record, "reference_seconds", json_real(quartiles_of(&reference).median));
     *doubt = fmax(*doubt, spread_of(&own) * spread_of(&reference));
-    return median_seconds(&reference) / seconds;
+    return quartiles_of(&reference).median / seconds;
 }
 
 void time_groups(sitting *self)

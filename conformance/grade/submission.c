@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <sys/stat.h>
 
 enum { MOST_STEM_BYTES = 120 };
@@ -111,15 +112,25 @@ classay_status submission_pack(const submission *self, const char *out, uint64_t
                                 ".",
                                 NULL};
     const char *const copy[] = {"cat", self->path, NULL};
+    g_auto(GStrv) in_english = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
+    const tool_setup how = {
+        -1, archive, most_mib << 20, (const char *const *)in_english, HUGE_VAL, &(sig_atomic_t){0}};
+    int outcome = 0;
+    classay_error complaint;
     const classay_status status =
-        run_tool(self->is_folder ? pack : copy, archive, most_mib << 20, error);
+        run_tool_with(self->is_folder ? pack : copy, &how, &outcome, &complaint);
     if (status == CLASSAY_BAD_FILE)
         return CLASSAY_FAIL(error, status, "the submission is past the limit of %" PRIu64 " MiB",
                             most_mib);
+    if (outcome != 0 && strstr(complaint.message, "Permission denied"))
+        return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "%s", complaint.message);
+    if (status != CLASSAY_OK)
+        return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE, "it could not be copied: %s",
+                            complaint.message);
     g_autoptr(GMappedFile) bytes = g_mapped_file_new_from_fd(archive, FALSE, NULL);
-    if (status == CLASSAY_OK && bytes)
+    if (bytes)
         *fingerprint = g_compute_checksum_for_data(G_CHECKSUM_SHA256,
                                                    (const void *)g_mapped_file_get_contents(bytes),
                                                    g_mapped_file_get_length(bytes));
-    return status;
+    return CLASSAY_OK;
 }

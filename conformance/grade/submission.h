@@ -21,7 +21,8 @@ classay_status submissions_list(const char *const *paths, const char *out, GPtrA
                                 classay_error *error);
 
 /* Copies it to the file `archive`, leaving out the folder `out`. The fingerprint, for g_free,
- * depends on names and contents alone. One that is too large gives CLASSAY_BAD_FILE. */
+ * depends on names and contents alone. One that is too large gives CLASSAY_BAD_FILE, and one with a
+ * file that may not be read CLASSAY_IO_ERROR. A fault of this machine's gives CLASSAY_NO_DEVICE. */
 classay_status submission_pack(const submission *self, const char *out, uint64_t most_mib,
                                int archive, char **fingerprint, classay_error *error);
 

@@ -103,7 +103,7 @@ void triage(sitting *self, runner *cases, verdict *failure, json_t *record)
     if (unoptimised == PASS)
         set_text_field(record, "unoptimised", status_names[PASS]);
     if (unoptimised == PASS && !part->whole->task->has_oclgrind) /* which may yet be installed */
-        json_object_set_new(part->whole->mark, "provisional", json_true());
+        make_provisional(part);
     if ((unoptimised == PASS || simulated == PASS) && !*report)
         flag_for_teacher(part, "possible driver fault, marks not given: %s passes %s, and %s", id,
                          unoptimised == PASS ? "without optimisation" : "on Oclgrind",

@@ -4,6 +4,8 @@
 #include "files.h"
 #include "results.h"
 
+#include <unistd.h>
+
 GRADING_SUITE(grade);
 
 #define GRADE GRADE_PROGRAMS "--rubric rubric "
@@ -190,6 +192,119 @@ Test(grade, nothing_else_is_written_over)
     expect_outcome(
         shell("sed -i 's/version\": 1/version\": 2/' out/marks/a.json; " GRADE "--out out class/a"),
         2, "needs a later classay");
+}
+
+Test(grade, a_fault_of_the_machines_replaces_no_mark)
+{
+    write_class();
+    write_file("broken/tar", "#!/bin/sh\necho tar: out of memory >&2; exit 2\n");
+    write_file("refuse.c",
+               "#include <string.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n"
+               "int memfd_create(const char *name, unsigned flags)\n"
+               "{ return strcmp(name, NAME) ? syscall(SYS_memfd_create, name, flags) : -1; }\n");
+    expect_output(shell("chmod +x broken/tar; for name in submission snapshot; do cc -shared -fPIC "
+                        "-DNAME=\\\"$name\\\" refuse.c -o $name.so; done; " GRADE
+                        "--out out class/a >log && cp out/marks/a.json before"),
+                  "");
+    static const char *const faults[][2] = {
+        {"PATH=$PWD/broken:$PATH", "a was not marked: it could not be copied: tar: out of memory"},
+        {"LD_PRELOAD=$PWD/submission.so", "cannot make a file for the submission"},
+        {"LD_PRELOAD=$PWD/snapshot.so", "cannot make a file for the snapshot"},
+        {"ulimit -f 100;", "below the rubric's disk-mib"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        expect_outcome(shell("%s " GRADE "--again --out out class/{a,b}", faults[i][0]), 2,
+                       faults[i][1]);
+        expect_output(shell("cmp before out/marks/a.json && ls -A out/marks"), "a.json\n");
+    }
+}
+
+Test(grade, work_that_may_not_be_read_is_flagged_but_loses_no_mark)
+{
+    write_class();
+    /* Root may read anything until it gives up that right. */
+    const char *const grade =
+        geteuid() == 0 ? "setpriv --bounding-set -dac_override,-dac_read_search " GRADE : GRADE;
+    expect_output(shell("chmod 0 class/b/step; %s --out out class/{a,b}" MARKS("out"), grade),
+                  "a,16.5\nb,0\n");
+    expect_outcome(shell("%s --out out class/b", grade), 0, "! tar: ./step: Cannot open");
+    expect_outcome(shell("chmod 0 class/a/step; %s --out out class/a", grade), 2,
+                   "a was not marked");
+    expect_output(shell("true" MARKS("out")), "a,16.5\nb,0\n");
+}
+
+Test(grade, a_full_disk_leaves_only_whole_files_and_right_marks)
+{
+    write_class();
+    expect_output(shell(GRADE "--out first class/a" MARKS("first")), "a,16.5\n");
+    /* Each round has a page more, so that the disk fills at each file in turn. */
+    write_file("rounds",
+               "for pages in {0..99}; do rm -rf small/*; cp -R first small/out\n"
+               "  cat /dev/zero >small/ballast 2>log; truncate -s -$((4 * pages))K small/ballast\n"
+               "  " GRADE "--jobs 1 --out small/out class/{a,b} >log 2>&1 && break\n"
+               "  grep -q 'No space left' log || cat log\n"
+               "  find small/out -name '.*' -o -empty\n"
+               "  grep -r -L --include '*.html' '</html>' small/out\n"
+               "  grep -h '^ .score' small/out/marks/* | grep -v -e 16.5, -e 2.25,\n"
+               "done; [ $pages -gt 3 ]" MARKS("small/out"));
+    expect_output(shell(WITH_SMALL_DISK(1000000) "'. rounds'"), "a,16.5\nb,2.25\n");
+    expect_outcome(
+        shell(WITH_SMALL_DISK(8000000) "\"TMPDIR=$PWD/small " GRADE
+                                       "--container-is-sandbox --again --out first class/a\""),
+        2, "has less room than");
+    expect_output(shell("classay grade --merge --out first" MARKS("first")), "a,16.5\n");
+}
+
+static void expect_provisional(const char *options, const char *marks, const char *flag)
+{
+    expect_output(shell(GRADE "%s --out out work" MARKS("out"), options), marks);
+    expect_outcome(shell("cat out/grades.csv"), 0, flag);
+    expect_output(shell(GRADE "%s --out out work 2>&1 >log", options), ""); /* none was kept */
+}
+
+Test(grade, a_timed_case_that_the_machine_skips_is_flagged)
+{
+    write_file("rubric", ONE_CASE "[group s]\nmarks = 2\ncheck = speed\nagainst = classay\n"
+                                  "ratios = 1e-6\ncases = heat/open/w=9,steps=17\n");
+    write_program("work", "[ $2 = 17 ] && chmod 500 $TMPDIR; " HONESTLY);
+    expect_provisional("--container-is-sandbox", "work,1\n", "could not be judged");
+    expect_outcome(shell("grep -e 'correct work' -e '\"fail\"' out/marks/work.json"), 1, "");
+}
+
+Test(grade, running_out_of_total_time_is_flagged)
+{
+    write_file("rubric", "total-seconds = 3\n" GROUP "cases = heat/random/w={9|10}\n");
+    write_program("work", "sleep 3; " HONESTLY);
+    expect_provisional("", "work,0.5\n", "it used up its 3 s");
+}
+
+Test(grade, hidden_cases_that_the_files_do_not_reach_are_flagged)
+{
+    write_file("rubric", "disk-mib = 100\nbuild = truncate -s 60M one two\n" WEIGHTED);
+    write_program("work", HONESTLY);
+    expect_provisional("", "work,16\n", "its files could not be kept");
+}
+
+Test(grade, a_run_that_is_refused_leaves_the_seed_alone)
+{
+    write_class();
+    expect_outcome(shell(GRADE
+                         "--seed 5 --out out class/a && classay grade --task heat --device ref "
+                         "--rubric starter --seed 6 --out out class/a"),
+                   2, "requires kernels");
+    expect_outcome(shell(GRADE "--out out class/a"), 0, "1 unchanged");
+}
+
+Test(grade, a_starter_kit_appears_whole_or_not_at_all)
+{
+    expect_outcome(shell("mkdir -p kits/empty; ulimit -f 1; for kit in new empty; do "
+                         "classay grade --task dot --starter kits/$kit; done"),
+                   1, "too large");
+    expect_output(shell("find kits"), "kits\nkits/empty\n");
+    expect_output(
+        shell("classay grade --task dot --starter kits/new/ && cd kits/empty && "
+              "classay grade --task dot --starter . && diff -r . ../new && ls -A rubric.txt .."),
+        "rubric.txt\n\n..:\nempty\nnew\n");
 }
 
 Test(grade, grades_of_format_1_open_whole)

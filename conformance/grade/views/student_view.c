@@ -1,6 +1,8 @@
 /* Fields are let through by name, so that a new one stays the teacher's until it is listed here. */
 #include "views.h"
 
+#include "grade/rubric.h"
+
 static json_t *copy_fields(const json_t *from, const char *const *keys)
 {
     json_t *copy = json_object();
@@ -17,7 +19,7 @@ static json_t *group_view(const json_t *group)
     if (!json_is_false(json_object_get(group, "hidden")))
         return view;
     json_object_update_new(view, COPY_FIELDS(group, "cases", "against", "ratio"));
-    if (strcmp(text_field(group, "check"), "speed") != 0)
+    if (strcmp(text_field(group, "check"), group_kind_names[SPEED_GROUP]) != 0)
         return view;
 
     /* A timed case's input is secret, and a failure's message would give its answer. */
