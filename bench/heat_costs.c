@@ -22,14 +22,13 @@ static json_t *model_as_json(const cost_model *model)
 /* What the timeline did not see, such as loading the program, goes under "other". */
 static void add_phases(json_t *file, const timeline *phases, double fixed)
 {
-    static const char *const names[] = {"read", "context", "build", "transfer", "write"};
     if (phases->seconds[BUILDING] == 0)
         return;
     for (int phase = 0; phase < OTHER; phase++) {
-        json_object_set_new(file, names[phase], json_real(phases->seconds[phase]));
+        json_object_set_new(file, phase_names[phase], json_real(phases->seconds[phase]));
         fixed -= phases->seconds[phase];
     }
-    json_object_set_new(file, "other", json_real(fixed));
+    json_object_set_new(file, phase_names[OTHER], json_real(fixed));
 }
 
 static classay_status fit(program_trial program, const step_commands *own, uint32_t steps,

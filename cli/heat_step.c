@@ -2,6 +2,7 @@
 #include "heat.h"
 
 #include "clock.h"
+#include "heat/exact_heat.h"
 #include "heat/hpce_device.h"
 
 #include <inttypes.h>
@@ -64,7 +65,7 @@ static classay_status step_on_device(const classay_device *device, const char *v
 {
     classay_handle *handle;
     classay_status status = classay_open(device, variant, &handle, error);
-    if (status == CLASSAY_OK && !(device->keeps_subnormals && device->divides_exactly))
+    if (status == CLASSAY_OK && !heat_can_be_exact(device))
         complain(0,
                  "note: %s %s, so the last digits may differ from the coursework's. --device ref "
                  "is exact",

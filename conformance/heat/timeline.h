@@ -6,6 +6,8 @@
 #define TIMELINE_VARIABLE "CLASSAY_TIMELINE"
 
 enum { READING, CONTEXT, BUILDING, TRANSFER, WRITING, OTHER, PHASE_COUNT };
+static const char *const phase_names[PHASE_COUNT] = {"read",     "context", "build",
+                                                     "transfer", "write",   "other"};
 
 typedef struct {
     double seconds[PHASE_COUNT];

@@ -1,6 +1,8 @@
 /* The fitted costs of a heat workload, as a small table. */
 #include "report.h"
 
+#include "heat/timeline.h"
+
 static void append_estimate(GString *text, const json_t *number)
 {
     const double seconds = real_field(number, "value");
@@ -21,15 +23,14 @@ static void append_column(GString *text, const json_t *value, int width, int dec
 
 void append_costs(GString *text, const json_t *costs)
 {
-    static const char *const phases[] = {"read", "context", "build", "transfer", "write", "other"};
     g_string_append(text, "a whole run takes fixed + steps x ");
     append_estimate(text, json_object_get(costs, "marginal"));
     g_string_append_printf(text, " (95%% intervals, from %lld runs of up to %lld steps)\n%-8s%17s",
                            integer_field(costs, "runs"), integer_field(costs, "most_steps"), "file",
                            "fixed, ms");
     const bool has_phases = json_object_get(json_object_get(costs, "text"), "build");
-    for (size_t i = 0; has_phases && i < G_N_ELEMENTS(phases); i++)
-        g_string_append_printf(text, " %8s", phases[i]);
+    for (size_t i = 0; has_phases && i < PHASE_COUNT; i++)
+        g_string_append_printf(text, " %8s", phase_names[i]);
     g_string_append(text, "    break-even  ceiling\n");
 
     for (int binary = 0; binary < 2; binary++) {
@@ -38,8 +39,8 @@ void append_costs(GString *text, const json_t *costs)
         const json_t *fixed = json_object_get(file, "fixed");
         g_string_append_printf(text, "%-8s%7.1f +- %6.1f", name, 1e3 * real_field(fixed, "value"),
                                1e3 * real_field(fixed, "margin"));
-        for (size_t i = 0; has_phases && i < G_N_ELEMENTS(phases); i++)
-            g_string_append_printf(text, " %8.1f", 1e3 * real_field(file, phases[i]));
+        for (size_t i = 0; has_phases && i < PHASE_COUNT; i++)
+            g_string_append_printf(text, " %8.1f", 1e3 * real_field(file, phase_names[i]));
         append_column(text, json_object_get(file, "break_even"), 13, 0, " steps");
         append_column(text, json_object_get(file, "ceiling"), 8, 2, "x");
         g_string_append_c(text, '\n');
