@@ -158,10 +158,9 @@ void add_share_of_limit(json_t *timing, const json_t *limits, const trial *timed
         2 * written / real_field(limits, "copy") + (read - written) / real_field(limits, "read");
     const double arithmetic = timed->demand.instructions / real_field(limits, "arithmetic");
     const double launch = real_field(limits, "launch_and_answer");
-    const double transfer =
-        counts_transfers && timed->work.algorithm != EQUIHASH
-            ? read / real_field(limits, "upload") + written / real_field(limits, "download")
-            : 0;
+    const double transfer = counts_transfers ? read / real_field(limits, "upload") +
+                                                   written / real_field(limits, "download")
+                                             : 0;
 
     const double work = fmax(memory, arithmetic);
     const double least = launch + work + transfer;

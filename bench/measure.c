@@ -65,14 +65,16 @@ static void try_peer(benchmark *self, const peer *other, const trial *prepared)
 
 static json_t *timing_of(entrant timed, size_t rounds, const trial *prepared)
 {
+    const algorithm *row = algorithms[prepared->work.algorithm];
     const quartiles seconds = sort_for_quartiles(timed.seconds, rounds);
-    json_t *timing = json_pack(
-        "{sf sf sf sf ss sI sI si}", "median", seconds.median, "lower_quartile", seconds.lower,
-        "upper_quartile", seconds.upper, "rate", prepared->amount / seconds.median, "unit",
-        algorithms[prepared->work.algorithm].unit, "samples", (json_int_t)rounds,
-        "calls_per_sample", (json_int_t)timed.calls, "copies", (int)timed.worker->copies);
-    if (prepared->work.algorithm == EQUIHASH)
-        json_object_set_new(timing, "per_nonce", json_real(seconds.median / prepared->amount));
+    json_t *timing = json_pack("{sf sf sf sf ss sI sI si}", "median", seconds.median,
+                               "lower_quartile", seconds.lower, "upper_quartile", seconds.upper,
+                               "rate", prepared->amount / seconds.median, "unit", row->unit,
+                               "samples", (json_int_t)rounds, "calls_per_sample",
+                               (json_int_t)timed.calls, "copies", (int)timed.worker->copies);
+    if (row->inverse_rate_key)
+        json_object_set_new(timing, row->inverse_rate_key,
+                            json_real(seconds.median / prepared->amount));
     return timing;
 }
 
@@ -126,14 +128,15 @@ static bool measure_calls(worker_process *worker, trial *prepared, json_t *recor
     if (result->status != PASS)
         return false;
 
+    const bool has_no_device_form = algorithms[prepared->work.algorithm]->has_no_device_form;
     json_t *timing = timing_of(own, self->rounds, prepared);
     json_object_set_new(timing, "from_host", json_boolean(is_from_host));
     json_object_set_new(record, "timing", timing);
     if (!is_subject)
         add_ratio(record, &own, self->entrants[0], self->rounds);
-    else if (forms != HOST_FORM || prepared->work.algorithm == EQUIHASH)
+    else if (forms != HOST_FORM || has_no_device_form)
         add_share_of_limit(timing, self->limits, prepared,
-                           is_from_host && self->device &&
+                           is_from_host && !has_no_device_form && self->device &&
                                !(self->device->type & CL_DEVICE_TYPE_CPU));
     if (is_subject && json_array_size(self->peer_records) > 0)
         json_object_set_new(record, "peers", json_deep_copy(self->peer_records));

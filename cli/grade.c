@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-static bool has_fitting_options(const grade_options *given, char **operands)
+static bool has_fitting_options(const grade_options *given, const char *tasks, char **operands)
 {
     const int modes =
         !!given->starter + !!given->autograder + !!given->prints_rubric + !!given->merges;
@@ -18,7 +18,7 @@ static bool has_fitting_options(const grade_options *given, char **operands)
         return !complain(EXIT_NOT_RUN,
                          "give only one of --starter, --autograder, --print-rubric and --merge");
     if (!given->task && !given->merges)
-        return !complain(EXIT_NOT_RUN, "--task is missing: dot, reduce, heat or equihash");
+        return !complain(EXIT_NOT_RUN, "--task is missing: one of %s", tasks);
     if ((marks || given->merges) && !(given->out && *given->out))
         return !complain(EXIT_NOT_RUN, "--out is missing: the folder for the grades");
     if (marks && !*operands)
@@ -30,8 +30,6 @@ static bool has_fitting_options(const grade_options *given, char **operands)
         return !complain(EXIT_NOT_RUN, "--gradescope is for marking one submission");
     if (given->program && given->plugin)
         return !complain(EXIT_NOT_RUN, "--plugin and --program cannot be given together");
-    if (given->program && g_strcmp0(given->task, "heat") != 0)
-        return !complain(EXIT_NOT_RUN, "only the heat task takes a --program");
     return true;
 }
 
@@ -90,6 +88,8 @@ static int load_and_run(const grade_options *given, char **operands)
         !parse_count("--seed", given->seed, 0, INT64_MAX, &task.run.seed) ||
         !parse_time_scale(given->time_scale, &task.run.time_scale))
         return EXIT_NOT_RUN;
+    if (given->program && !algorithms[wanted.algorithm]->takes_programs)
+        return complain(EXIT_NOT_RUN, "the %s task takes no --program", given->task);
 
     g_autofree char *shipped = g_build_filename(tools, "grading", NULL);
     g_autofree char *rubrics = g_build_filename(shipped, "rubrics", NULL);
@@ -110,9 +110,10 @@ static int load_and_run(const grade_options *given, char **operands)
 
 int grade_command(char **arguments)
 {
+    g_autofree char *tasks = join_algorithm_names();
     grade_options given = {0};
     const GOptionEntry options[] = {
-        TEXT_OPTION("task", &given.task, "dot, reduce, heat or equihash", "NAME"),
+        TEXT_OPTION("task", &given.task, tasks, "NAME"),
         TEXT_OPTION("rubric", &given.rubric,
                     "A file, or starter or hpce (default: marks for correct output)", "FILE"),
         TEXT_OPTION("build", &given.build, "Builds a submission (default: make)", "COMMAND"),
@@ -144,7 +145,7 @@ int grade_command(char **arguments)
                  "Builds folders and zips in a sandbox, and marks them by a rubric.", 0, UINT_MAX,
                  options},
         arguments);
-    const int status = !operands || !has_fitting_options(&given, operands) ? EXIT_NOT_RUN
+    const int status = !operands || !has_fitting_options(&given, tasks, operands) ? EXIT_NOT_RUN
                        : given.merges ? merge_grades(&given, operands)
                                       : load_and_run(&given, operands);
     free_option_values(options);

@@ -1,24 +1,28 @@
 #include "algorithm.h"
 
-#include "dot.cases.h"
-#include "equihash.cases.h"
-#include "heat.cases.h"
-#include "reduce.cases.h"
+#include "dot/dot_algorithm.h"
+#include "equihash/equihash_algorithm.h"
+#include "heat/heat_algorithm.h"
+#include "reduce/reduce_algorithm.h"
 
-const algorithm algorithms[ALGORITHM_COUNT] = {
-    [DOT] = {"dot", dot_cases, dot_plan, dot_fill, dot_expect, dot_judge, dot_explain, dot_show,
-             NULL, "GB/s", 8},
-    [REDUCE] = {"reduce", reduce_cases, reduce_plan, reduce_fill, reduce_expect, reduce_judge,
-                reduce_explain, reduce_show, NULL, "G items/s", 24},
-    [HEAT] = {"heat", heat_cases, heat_plan, heat_fill, heat_expect, heat_judge, heat_explain,
-              heat_show, heat_picture, "G updates/s", 24},
-    [EQUIHASH] = {"equihash", equihash_cases, equihash_plan, equihash_fill, equihash_expect,
-                  equihash_judge, equihash_explain, NULL, NULL, "nonces/s", 96},
+const algorithm *const algorithms[ALGORITHM_COUNT] = {
+    [DOT] = &dot_algorithm,
+    [REDUCE] = &reduce_algorithm,
+    [HEAT] = &heat_algorithm,
+    [EQUIHASH] = &equihash_algorithm,
 };
 
 void list_algorithms(const char *names[ALGORITHM_COUNT + 1])
 {
     for (size_t i = 0; i < ALGORITHM_COUNT; i++)
-        names[i] = algorithms[i].name;
+        names[i] = algorithms[i]->name;
     names[ALGORITHM_COUNT] = NULL;
+}
+
+char *join_algorithm_names(void)
+{
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; i < ALGORITHM_COUNT; i++)
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", algorithms[i]->name);
+    return g_string_free(names, FALSE);
 }

@@ -5,7 +5,7 @@
 #include "trial.h"
 
 /* Reads the flavour and settings into the problem and recipe, and declares the arrays. */
-typedef void plan_function(trial *self, case_id *id, const equihash_vectors *vectors);
+typedef void plan_function(trial *self, case_id *id);
 typedef void fill_function(trial *self, random_source *source);
 typedef classay_status expect_function(trial *self, classay_error *error);
 typedef void judge_function(const trial *self, leeway allowed, verdict *result);
@@ -21,26 +21,25 @@ typedef struct {
     fill_function *fill;
     expect_function *expect;
     judge_function *judge;
-    explain_function *explain; /* the likely cause, where the outputs show one */
-    show_function *show;       /* the values, if they are few; may be NULL */
-    show_function *picture;    /* a PNG in Base64; may be NULL */
-    const char *unit;          /* of a trial's amount per second */
-    double build_seconds;      /* allowed for compiling kernels */
+    explain_function *explain;    /* the likely cause, where the outputs show one */
+    show_function *show;          /* the values, if they are few; may be NULL */
+    show_function *picture;       /* a PNG in Base64; may be NULL */
+    const char *const *size_keys; /* in the order that they are shrunk, then NULL */
+    double build_seconds;         /* allowed for compiling kernels */
+    bool takes_programs;          /* as subjects, besides plug-ins */
+
+    /* For bench. */
+    const char *unit;             /* of a trial's amount per second */
+    const char *inverse_rate_key; /* of a field that gives the seconds for each unit; may be NULL */
+    bool has_no_device_form; /* its host form works on the device, and moves almost no data there */
 } algorithm;
 
-extern const algorithm algorithms[ALGORITHM_COUNT];
+extern const algorithm *const algorithms[ALGORITHM_COUNT];
 
 /* Their names, then NULL. */
 void list_algorithms(const char *names[ALGORITHM_COUNT + 1]);
 
-plan_function dot_plan, reduce_plan, heat_plan, equihash_plan;
-fill_function dot_fill, reduce_fill, heat_fill, equihash_fill;
-expect_function dot_expect, reduce_expect, heat_expect, equihash_expect;
-judge_function dot_judge, reduce_judge, heat_judge, equihash_judge;
-explain_function dot_explain, reduce_explain, heat_explain, equihash_explain;
-show_function dot_show, reduce_show, heat_show, heat_picture;
-
-/* docs/tolerances.md has the derivation. Returns infinity where no useful bound exists. */
-double heat_bound(const classay_heat_problem *problem, double hottest, leeway allowed);
+/* The same with commas between them, for g_free. */
+char *join_algorithm_names(void);
 
 #endif

@@ -32,7 +32,7 @@ double time_limit(const trial *plan, const classay_device *device, bool is_first
 {
     /* A later case may still be the first to launch some kernel, which PoCL compiles only then. */
     const double building =
-        algorithms[plan->work.algorithm].build_seconds * (is_first_of_its_flavour ? 1 : 0.25);
+        algorithms[plan->work.algorithm]->build_seconds * (is_first_of_its_flavour ? 1 : 0.25);
     const double units = device && device->type & CL_DEVICE_TYPE_GPU
                              ? CLAMP(device->compute_units, 1, MOST_UNITS_COUNTED)
                              : 2;

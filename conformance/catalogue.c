@@ -74,7 +74,7 @@ static GPtrArray *list_all(const selection *wanted, case_level level)
         return finish_list(&list);
     }
     for (size_t i = 0; i < ALGORITHM_COUNT; i++)
-        add_listed(&list, algorithms[i].cases, level, wanted->with_variants);
+        add_listed(&list, algorithms[i]->cases, level, wanted->with_variants);
     for (size_t i = wanted->vectors->built_in; i < wanted->vectors->all->len; i++) {
         const equihash_vector *vector = wanted->vectors->all->pdata[i];
         g_autofree char *id = g_strdup_printf("equihash/%u,%u/vector=%s", vector->puzzle.params.n,

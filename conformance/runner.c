@@ -2,6 +2,7 @@
 
 #include "algorithm.h"
 #include "allowance.h"
+#include "heat/exact_heat.h"
 #include "results.h"
 #include "text.h"
 
@@ -170,11 +171,10 @@ static bool can_run(const runner *self, const trial *plan, verdict *result)
         lack_of_memory(plan, device, device && form_used(&plan->work, forms) != HOST_FORM);
     if (!forms)
         result->is_declined = verdict_set(result, SKIP, "the subject has no %s",
-                                          algorithms[plan->work.algorithm].name);
+                                          algorithms[plan->work.algorithm]->name);
     else if (plan->needed_claims & ~self->worker.hello.claims)
-        result->is_declined = verdict_set(
-            result, SKIP, "the subject does not claim %s",
-            plan->needed_claims & CLASSAY_COMPLEX_DOT ? "complex dots" : "custom operators");
+        result->is_declined =
+            verdict_set(result, SKIP, "the subject does not claim %s", plan->claims_in_words);
     else if (self->setup.program && plan->unfit_for_programs)
         verdict_set(result, SKIP, "%s", plan->unfit_for_programs);
     else if (lack)
@@ -185,7 +185,7 @@ static bool can_run(const runner *self, const trial *plan, verdict *result)
 static leeway leeway_of(const runner *self)
 {
     const classay_device *device = self->setup.device;
-    const bool is_exact = !device || (device->keeps_subnormals && device->divides_exactly);
+    const bool is_exact = !device || heat_can_be_exact(device);
     return (leeway){.may_flush_f32 = device && !device->keeps_subnormals,
                     .has_exact_heat = is_exact && self->worker.hello.claims & CLASSAY_EXACT_HEAT};
 }
@@ -223,7 +223,7 @@ static void check_same_bits(const trial *prepared, void *first[MAX_ARRAYS], verd
 
 static void add_explanation(runner *self, json_t *record)
 {
-    const algorithm *row = &algorithms[self->current->work.algorithm];
+    const algorithm *row = algorithms[self->current->work.algorithm];
     g_autofree char *cause = self->current->operations <= MOST_OPERATIONS_EXPLAINED
                                  ? row->explain(self->current, leeway_of(self))
                                  : NULL;

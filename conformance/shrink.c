@@ -1,12 +1,10 @@
 #include "shrink.h"
 
+#include "algorithm.h"
 #include "clock.h"
 #include "results.h"
 
 #include <inttypes.h>
-
-static const char *const size_keys[] = {"batch", "nonces", "steps", "n",     "runs",
-                                        "w",     "h",      "side",  "input", NULL};
 
 typedef struct {
     runner *cases;
@@ -81,12 +79,13 @@ void shrink_failure(runner *cases, const verdict *original, double seconds, json
     search state = {cases, original, seconds_now() + seconds, prefix, settings + strlen(joined),
                     split};
 
-    /* A world's width may shrink further once its height has. */
-    for (int pass = 0; pass < 2; pass++)
-        for (const char *const *key = size_keys; *key; key++)
-            for (char **setting = split; *setting; setting++)
-                if (has_key(*setting, *key) && (pass == 0 || strcmp(*key, "w") == 0))
-                    shrink_size(&state, setting, *key);
+    trial plan;
+    trial_plan(&plan, id, runner_setup(cases)->vectors, NULL);
+    const char *const *size_keys = algorithms[plan.work.algorithm]->size_keys;
+    for (const char *const *key = size_keys; *key; key++)
+        for (char **setting = split; *setting; setting++)
+            if (has_key(*setting, *key))
+                shrink_size(&state, setting, *key);
     for (char **setting = split; *setting; setting++) {
         g_autofree char *key = g_strndup(*setting, strcspn(*setting, "="));
         if (!g_strv_contains(size_keys, key) && strcmp(key, "vector") != 0)

@@ -27,13 +27,13 @@ static void place_arrays(job *work, case_id *id)
 classay_status trial_plan(trial *self, const char *text, const equihash_vectors *vectors,
                           classay_error *error)
 {
-    *self = (trial){0};
+    *self = (trial){.vectors = vectors};
     case_id id;
     case_id_parse(&id, text);
     const char *names[ALGORITHM_COUNT + 1];
     list_algorithms(names);
     self->work.algorithm = case_name(&id, id.algorithm, names);
-    algorithms[self->work.algorithm].plan(self, &id, vectors);
+    algorithms[self->work.algorithm]->plan(self, &id);
 
     place_arrays(&self->work, &id);
     self->work.copies = 1;
@@ -75,7 +75,7 @@ classay_status trial_fill(trial *self, random_source *source, classay_error *err
         if (array->role == INPUT)
             poison(self, i);
     }
-    const algorithm *row = &algorithms[self->work.algorithm];
+    const algorithm *row = algorithms[self->work.algorithm];
     row->fill(self, source);
     return row->expect(self, error);
 }
@@ -111,7 +111,7 @@ void trial_check_unwritten(const trial *self, size_t i, uint64_t first, verdict 
 
 void trial_judge(const trial *self, leeway allowed, verdict *result)
 {
-    algorithms[self->work.algorithm].judge(self, allowed, result);
+    algorithms[self->work.algorithm]->judge(self, allowed, result);
     for (size_t i = 0; i < MAX_ARRAYS; i++) {
         const job_array *array = &self->work.arrays[i];
         if (array->role > INPUT) {

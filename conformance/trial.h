@@ -9,6 +9,7 @@
 #include "verdict.h"
 
 typedef struct {
+    const equihash_vectors *vectors; /* that an id may name */
     job work;
     bool out_of_order;
     unsigned repeats; /* runs on the same input */
@@ -28,6 +29,7 @@ typedef struct {
     bool has_no_bound;              /* so only a bit-exact subject can be judged */
 
     uint32_t needed_claims; /* without which a subject is not given it */
+    const char *claims_in_words;
 
     /* The least that any implementation asks of a device. */
     struct {

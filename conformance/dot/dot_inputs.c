@@ -1,4 +1,4 @@
-#include "algorithm.h"
+#include "dot_algorithm.h"
 #include "dot_arrays.h"
 #include "sum_bound.h"
 
@@ -21,9 +21,8 @@ static uint64_t plan_vectors(trial *self, case_id *id, size_t which, const char 
     return stride;
 }
 
-void dot_plan(trial *self, case_id *id, const equihash_vectors *vectors)
+void dot_plan(trial *self, case_id *id)
 {
-    (void)vectors;
     classay_dot_problem *problem = &self->work.dot;
     problem->routine = case_name(id, id->flavour, classay_dot_routine_names);
     problem->n = case_integer(id, "n", 1000, -INT64_MAX, INT64_C(1) << 40);
@@ -48,6 +47,7 @@ void dot_plan(trial *self, case_id *id, const equihash_vectors *vectors)
     const double elements = fmax((double)problem->n, 0) * (double)batch->count;
     const double size = (double)classay_dot_element_size(problem->routine);
     self->needed_claims = parts == 2 ? CLASSAY_COMPLEX_DOT : 0;
+    self->claims_in_words = "complex dots";
     self->operations = elements * parts * parts + 100 * (double)(batch->count - 1);
     self->amount = elements * 2 * size * 1e-9;
     for (size_t which = DOT_X; which <= DOT_Y; which++)

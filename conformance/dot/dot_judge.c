@@ -1,4 +1,4 @@
-#include "algorithm.h"
+#include "dot_algorithm.h"
 #include "dot_arrays.h"
 #include "sum_bound.h"
 

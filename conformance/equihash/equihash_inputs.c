@@ -1,4 +1,4 @@
-#include "algorithm.h"
+#include "equihash_algorithm.h"
 
 /* Room for far more solutions than any nonce has: the mean is about two. */
 enum { SOLUTIONS_PER_NONCE = 8, SPARE_SOLUTIONS = 256 };
@@ -7,11 +7,11 @@ enum { SOLUTIONS_PER_NONCE = 8, SPARE_SOLUTIONS = 256 };
 enum { RANDOM, CARRY };
 static const char *const nonce_names[] = {"random", "carry", NULL};
 
-static void use_vector(trial *self, case_id *id, const equihash_vectors *vectors, const char *name)
+static void use_vector(trial *self, case_id *id, const char *name)
 {
     classay_equihash_puzzle *puzzle = &self->work.equihash.puzzle;
-    for (size_t i = 0; i < vectors->all->len && !self->recipe.vector; i++) {
-        const equihash_vector *vector = vectors->all->pdata[i];
+    for (size_t i = 0; i < self->vectors->all->len && !self->recipe.vector; i++) {
+        const equihash_vector *vector = self->vectors->all->pdata[i];
         if (strcmp(vector->name, name) == 0 && vector->puzzle.params.n == puzzle->params.n)
             self->recipe.vector = vector;
     }
@@ -23,7 +23,7 @@ static void use_vector(trial *self, case_id *id, const equihash_vectors *vectors
     self->work.equihash.nonces = 1;
 }
 
-void equihash_plan(trial *self, case_id *id, const equihash_vectors *vectors)
+void equihash_plan(trial *self, case_id *id)
 {
     classay_equihash_puzzle *puzzle = &self->work.equihash.puzzle;
     g_autofree char *vector = case_text(id, "vector");
@@ -34,7 +34,7 @@ void equihash_plan(trial *self, case_id *id, const equihash_vectors *vectors)
         return;
     }
     if (vector) {
-        use_vector(self, id, vectors, vector);
+        use_vector(self, id, vector);
     } else {
         puzzle->input_size = (size_t)case_integer(id, "input", 108, 0, 1 << 24);
         self->work.equihash.nonces = (uint64_t)case_integer(id, "nonces", 1, 0, 1 << 20);

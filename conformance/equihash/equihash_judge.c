@@ -1,4 +1,4 @@
-#include "algorithm.h"
+#include "equihash_algorithm.h"
 #include "parallel.h"
 
 #include <inttypes.h>

@@ -35,8 +35,8 @@ static rubric_part read_part(section *from, rubric_part part, const rubric_optio
     if (program && plugin)
         settings_refuse(from->file, plugin->line, "there is a program already, in line %u",
                         program->line);
-    if (program && options->algorithm != HEAT)
-        settings_refuse(from->file, program->line, "only the heat task takes a program");
+    if (program && !algorithms[options->algorithm]->takes_programs)
+        settings_refuse(from->file, program->line, "this task takes no program");
     if (options->program || options->plugin) {
         part.program = options->program;
         part.plugin = options->plugin;
@@ -65,7 +65,7 @@ static void read_limits(rubric *self, section *top)
 static void read_parts(rubric *self, const rubric_options *options)
 {
     section *top = self->file.sections->pdata[0];
-    const char *task = algorithms[options->algorithm].name;
+    const char *task = algorithms[options->algorithm]->name;
     const setting *named = section_only(top, "task");
     if (named && g_ascii_strcasecmp(named->value, task) != 0)
         settings_refuse(&self->file, named->line, "the rubric is for %.40s, and --task says %s",
@@ -241,7 +241,7 @@ classay_status rubric_load(rubric *self, const char *choice, const char *shipped
                      .plain = g_string_new(NULL)};
     g_array_set_clear_func(self->parts, clear_part);
     g_array_set_clear_func(self->groups, clear_group);
-    const char *task = algorithms[options->algorithm].name;
+    const char *task = algorithms[options->algorithm]->name;
     if (read_chosen(choice, shipped, task, &self->text, error) != CLASSAY_OK)
         return CLASSAY_BAD_ARGUMENT;
     if (strlen(self->text) > MOST_RUBRIC_BYTES)

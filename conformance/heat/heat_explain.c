@@ -1,5 +1,5 @@
 /* Finds a cause by trying out the usual mistakes on the oracle. */
-#include "algorithm.h"
+#include "heat_algorithm.h"
 
 #include <math.h>
 
@@ -39,10 +39,7 @@ static bool fits_swapped_sides(const trial *self)
     swapped.height = self->work.heat.width;
     g_autofree uint8_t *kinds = g_memdup2(trial_array(self, HEAT_KINDS), cells);
     g_autofree float *stepped = g_memdup2(trial_array(self, HEAT_BEFORE), cells * sizeof(float));
-    for (size_t x = 0; x < swapped.width; x++) {
-        kinds[x] = MAX(kinds[x], CLASSAY_FIXED);
-        kinds[cells - 1 - x] = MAX(kinds[cells - 1 - x], CLASSAY_FIXED);
-    }
+    freeze_outer_rows(kinds, swapped.width, swapped.height);
     if (classay_ref_heat(&swapped, kinds, stepped, NULL) != CLASSAY_OK)
         return false;
     const float *got = trial_array(self, HEAT_AFTER);

@@ -1,4 +1,4 @@
-#include "algorithm.h"
+#include "heat_algorithm.h"
 #include "step_command.h"
 
 #include <math.h>
@@ -31,9 +31,8 @@ static const char *why_unfit_for_programs(const trial *self)
                                              : NULL;
 }
 
-void heat_plan(trial *self, case_id *id, const equihash_vectors *vectors)
+void heat_plan(trial *self, case_id *id)
 {
-    (void)vectors;
     classay_heat_problem *problem = &self->work.heat;
     self->recipe.data = case_name(id, id->flavour, world_names);
     if (self->recipe.data == STOCK || self->recipe.data == WARM) {

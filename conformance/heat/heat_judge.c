@@ -1,4 +1,4 @@
-#include "algorithm.h"
+#include "heat_algorithm.h"
 #include "parallel.h"
 #include "sum_bound.h"
 
@@ -10,6 +10,15 @@ static size_t band_rows(const classay_heat_problem *problem)
 {
     const size_t share = problem->height / g_get_num_processors() + 1;
     return MAX(share, 4 * (size_t)problem->steps + 64);
+}
+
+void freeze_outer_rows(uint8_t *kinds, size_t width, size_t height)
+{
+    uint8_t *last_row = kinds + (height - 1) * width;
+    for (size_t x = 0; x < width; x++) {
+        kinds[x] = MAX(kinds[x], CLASSAY_FIXED);
+        last_row[x] = MAX(last_row[x], CLASSAY_FIXED);
+    }
 }
 
 static classay_status step_band(void *user, size_t band, classay_error *error)
@@ -26,10 +35,7 @@ static classay_status step_band(void *user, size_t band, classay_error *error)
     uint8_t *kinds = g_memdup2((uint8_t *)trial_array(self, HEAT_KINDS) + top * width, cells);
     float *temperatures =
         g_memdup2((float *)trial_array(self, HEAT_BEFORE) + top * width, cells * sizeof(float));
-    for (size_t x = 0; x < width; x++) { /* the outer rows only serve the first step */
-        kinds[x] = MAX(kinds[x], CLASSAY_FIXED);
-        kinds[cells - 1 - x] = MAX(kinds[cells - 1 - x], CLASSAY_FIXED);
-    }
+    freeze_outer_rows(kinds, width, problem.height); /* they only serve the first step */
     const classay_status status = classay_ref_heat(&problem, kinds, temperatures, error);
     memcpy((float *)self->expected[HEAT_AFTER] + first * width,
            temperatures + (first - top) * width, (end - first) * width * sizeof(float));

@@ -1,5 +1,5 @@
 /* A failed heat case as three panels: expected, got, and where they differ. */
-#include "algorithm.h"
+#include "heat_algorithm.h"
 
 #include <png.h>
 

@@ -1,4 +1,4 @@
-#include "algorithm.h"
+#include "reduce_algorithm.h"
 #include "text.h"
 
 enum { MOST_ITEMS_SHOWN = 32 };

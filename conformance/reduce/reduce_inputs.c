@@ -1,5 +1,5 @@
-#include "algorithm.h"
 #include "custom_operators.h"
+#include "reduce_algorithm.h"
 #include "sum_bound.h"
 #include "text.h"
 
@@ -25,14 +25,14 @@ static void plan_operator(trial *self, case_id *id, const char *name)
     problem->custom = &custom_operators[custom];
     self->work.custom_operator = custom;
     self->needed_claims = CLASSAY_CUSTOM_REDUCE;
+    self->claims_in_words = "custom operators";
     if (custom == AFFINE_OPERATOR && problem->value_type != CLASSAY_U32 &&
         problem->value_type != CLASSAY_U64)
         case_id_refuse(id, "affine needs u32 or u64");
 }
 
-void reduce_plan(trial *self, case_id *id, const equihash_vectors *vectors)
+void reduce_plan(trial *self, case_id *id)
 {
-    (void)vectors;
     classay_reduce_problem *problem = &self->work.reduce;
     g_auto(GStrv) flavour = g_strsplit(id->flavour, "-", 2);
     if (g_strv_length(flavour) == 2) {

@@ -1,4 +1,4 @@
-#include "algorithm.h"
+#include "reduce_algorithm.h"
 #include "sum_bound.h"
 
 #include <float.h>

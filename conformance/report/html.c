@@ -122,19 +122,19 @@ void write_html(FILE *file, const json_t *results)
             print_markup(file, "<p class=\"lines\">%s</p>\n", notes[i]);
 
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        const status_counts counts = results_count(results, algorithms[i].name);
+        const status_counts counts = results_count(results, algorithms[i]->name);
         if (counts.all == 0)
             continue;
         g_autofree char *tally = describe_counts(counts);
-        print_markup(file, "<h2>%s <span class=\"dim\">%s</span></h2>\n", algorithms[i].name,
+        print_markup(file, "<h2>%s <span class=\"dim\">%s</span></h2>\n", algorithms[i]->name,
                      tally);
-        const size_t others = write_table(file, cases, algorithms[i].name, true);
-        write_timings(file, results, algorithms[i].name);
+        const size_t others = write_table(file, cases, algorithms[i]->name, true);
+        write_timings(file, results, algorithms[i]->name);
         if (others == 0)
             continue;
         fprintf(file, "<details><summary>%zu %s</summary>\n", others,
                 others < counts.all ? "more" : "in all");
-        write_table(file, cases, algorithms[i].name, false);
+        write_table(file, cases, algorithms[i]->name, false);
         fputs("</details>\n", file);
     }
     fputs("</html>\n", file);

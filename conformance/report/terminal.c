@@ -60,9 +60,9 @@ void write_summary(FILE *file, const json_t *results)
     g_autofree char *crossovers = describe_crossovers(results);
     fputs(crossovers, file);
     for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        g_autofree char *tally = describe_counts(results_count(results, algorithms[i].name));
+        g_autofree char *tally = describe_counts(results_count(results, algorithms[i]->name));
         if (*tally)
-            fprintf(file, "%-9s %s\n", algorithms[i].name, tally);
+            fprintf(file, "%-9s %s\n", algorithms[i]->name, tally);
     }
     write_skip_reasons(file, json_object_get(results, "cases"));
     g_autofree char *outcome = describe_outcome(results);

@@ -73,6 +73,16 @@ Test(grade, a_mistake_in_a_rubric_is_reported_with_its_line)
     expect_output(shell("ls out/marks"), "");
 }
 
+Test(grade, a_task_is_needed_and_only_some_take_a_program)
+{
+    expect_outcome(shell("classay grade --out out ."), 2, "one of dot, reduce, heat, equihash");
+    expect_outcome(shell("classay grade --task dot --program x --print-rubric"), 2,
+                   "takes no --program");
+    write_file("rubric", "program = x\n" GROUP "cases = dot/sdot/n=1\n");
+    expect_outcome(shell("classay grade --task dot --rubric rubric --print-rubric"), 2,
+                   "rubric:1: this task takes no program");
+}
+
 Test(grade, a_rubric_as_editors_save_it_means_the_same)
 {
     write_file("rubric", "\xef\xbb\xbf# Marks\r\nbuild = echo 'a # b' # why\r\n\r\n\t[ Group  two "

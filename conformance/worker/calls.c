@@ -145,26 +145,30 @@ static classay_status call_equihash(worker *self, const classay_events *events,
                                         keep_solution, self, error);
 }
 
-static unsigned forms(bool has_device_form, bool has_host_form, bool has_read_form)
-{
-    return (has_device_form ? DEVICE_FORM : 0U) | (has_host_form ? HOST_FORM : 0U) |
-           (has_read_form ? READ_FORM : 0U);
-}
+typedef struct {
+    classay_status (*call)(worker *self, const classay_events *events, classay_error *error);
+    bool has_device_form, has_host_form, has_read_form;
+} entrance;
 
-unsigned subject_forms(const classay_plugin *subject, unsigned algorithm)
+static entrance entrance_to(const classay_plugin *subject, unsigned algorithm)
 {
-    const unsigned all[ALGORITHM_COUNT] = {
-        [DOT] = forms(subject->dot, subject->dot_host, subject->dot_read),
-        [REDUCE] = forms(subject->reduce, subject->reduce_host, subject->reduce_read),
-        [HEAT] = forms(subject->heat, subject->heat_host, false),
-        [EQUIHASH] = forms(false, subject->equihash_solve, false),
+    const entrance all[ALGORITHM_COUNT] = {
+        [DOT] = {call_dot, subject->dot, subject->dot_host, subject->dot_read},
+        [REDUCE] = {call_reduce, subject->reduce, subject->reduce_host, subject->reduce_read},
+        [HEAT] = {call_heat, subject->heat, subject->heat_host, false},
+        [EQUIHASH] = {call_equihash, false, subject->equihash_solve, false},
     };
     return all[algorithm];
 }
 
+unsigned subject_forms(const classay_plugin *subject, unsigned algorithm)
+{
+    const entrance found = entrance_to(subject, algorithm);
+    return (found.has_device_form ? DEVICE_FORM : 0U) | (found.has_host_form ? HOST_FORM : 0U) |
+           (found.has_read_form ? READ_FORM : 0U);
+}
+
 classay_status call_subject(worker *self, const classay_events *events, classay_error *error)
 {
-    static classay_status (*const calls[])(worker *, const classay_events *, classay_error *) = {
-        [DOT] = call_dot, [REDUCE] = call_reduce, [HEAT] = call_heat, [EQUIHASH] = call_equihash};
-    return calls[self->work.algorithm](self, events, error);
+    return entrance_to(&self->subject, self->work.algorithm).call(self, events, error);
 }

@@ -8,6 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Each version's table ends where the next one's slots begin. */
+static const size_t table_bytes[] = {
+    [1] = offsetof(classay_plugin, dot_batched), [2] = sizeof(classay_plugin)};
+_Static_assert(sizeof table_bytes / sizeof *table_bytes == CLASSAY_PLUGIN_VERSION + 1,
+               "a version has no size");
+
 static classay_status open_queue(worker *self, const char *choice, greeting *hello)
 {
     classay_error *error = &hello->error;
@@ -36,8 +42,10 @@ static bool own_memory_is_usable(const classay_plugin *subject)
 {
     if (!subject->allocate && !subject->release && !subject->transfer)
         return true;
-    return subject->allocate && subject->release && subject->transfer && !subject->dot &&
-           !subject->dot_batched && !subject->reduce && !subject->heat;
+    for (unsigned algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
+        if (subject_forms(subject, algorithm) & DEVICE_FORM)
+            return false;
+    return subject->allocate && subject->release && subject->transfer && !subject->dot_batched;
 }
 
 static classay_status open_subject(worker *self, const char *path, const char *device,
@@ -51,14 +59,13 @@ static classay_status open_subject(worker *self, const char *path, const char *d
     if (table->version < 1 || table->version > CLASSAY_PLUGIN_VERSION)
         return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s has plug-in version %u, not 1 to %d", path,
                             table->version, CLASSAY_PLUGIN_VERSION);
-    memcpy(&self->subject, table,
-           table->version == 1 ? offsetof(classay_plugin, dot_batched) : sizeof *table);
+    memcpy(&self->subject, table, table_bytes[table->version]);
 
     if (!own_memory_is_usable(&self->subject))
         return CLASSAY_FAIL(
             error, CLASSAY_BAD_FILE,
             "%s has memory of its own, which takes allocate, release and transfer, and "
-            "rules out dot, dot_batched, reduce and heat",
+            "allows only the read and host forms",
             path);
     if (*variant && !self->subject.open)
         return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "%s has no variants", path);
