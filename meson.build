@@ -41,6 +41,12 @@ subdir('opencl')
 wants_tools = get_option('tools').disable_auto_if(meson.is_subproject())
 wants_tests = get_option('tests').disable_auto_if(meson.is_subproject())
 
+if not wants_tests.disabled()
+  # The home folder, where drivers cache their kernels, may be read-only.
+  test_environment = {'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'}
+  subdir('conformance/tests/library')
+endif
+
 missing_for_tools = []
 tool_needs = {}
 foreach name, version : {'glib-2.0': '2.68', 'jansson': '2.13', 'libpng': '1.6.29', 'libseccomp': '2.5'}

@@ -19,8 +19,7 @@ foreach name : ['dot', 'reduce', 'heat', 'equihash']
   test(
     'example-' + name,
     executable('example-' + name, 'examples' / name + '.c', dependencies: shared_classay_dep),
-    # The home folder may be read-only.
-    env: {'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'},
+    env: test_environment,
     timeout: 300,
   )
 endforeach

@@ -118,6 +118,8 @@ classay_call classay_call_begin_aside(classay_call *call)
 
 void classay_call_end_aside(classay_call *call, classay_call *aside)
 {
+    if (!classay_call_ok(call)) /* its message stands */
+        aside->error = NULL;
     classay_call_finish(aside);
     if (classay_call_ok(call))
         call->status = aside->status;

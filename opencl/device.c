@@ -77,6 +77,31 @@ static cl_int list_platforms(cl_platform_id *platforms, cl_uint *count)
     return code;
 }
 
+static classay_status add_devices(cl_platform_id platform, classay_device **devices, size_t *count,
+                                  classay_error *error)
+{
+    cl_device_id ids[MAX_DEVICES_PER_PLATFORM];
+    cl_uint found = 0;
+    const cl_int code =
+        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES_PER_PLATFORM, ids, &found);
+    if (code != CL_SUCCESS && code != CL_DEVICE_NOT_FOUND)
+        return classay_check_opencl(code, "listing a platform's devices", error);
+    if (code != CL_SUCCESS || found == 0)
+        return CLASSAY_OK;
+    classay_device *grown = realloc(*devices, (*count + found) * sizeof *grown);
+    if (!grown)
+        return CLASSAY_FAIL(error, CLASSAY_OUT_OF_MEMORY, "no memory for the list of devices");
+    *devices = grown;
+    classay_status status = CLASSAY_OK;
+    for (cl_uint d = 0; d < found && d < MAX_DEVICES_PER_PLATFORM; d++) {
+        if (classay_describe_device(ids[d], &grown[*count], error) == CLASSAY_OK)
+            ++*count;
+        else
+            status = CLASSAY_OPENCL_ERROR;
+    }
+    return status;
+}
+
 classay_status classay_list_devices(classay_device **devices, size_t *count, classay_error *error)
 {
     *devices = NULL;
@@ -88,30 +113,27 @@ classay_status classay_list_devices(classay_device **devices, size_t *count, cla
         return classay_check_opencl(code, "listing the OpenCL platforms", error);
 
     /* One broken or empty platform must not hide the devices of the others. */
-    for (cl_uint p = 0; p < platform_count && p < MAX_PLATFORMS; p++) {
-        cl_device_id ids[MAX_DEVICES_PER_PLATFORM];
-        cl_uint found = 0;
-        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES_PER_PLATFORM, ids,
-                           &found) != CL_SUCCESS ||
-            found == 0)
-            continue;
-        classay_device *grown = realloc(*devices, (*count + found) * sizeof *grown);
-        if (!grown) {
-            free(*devices);
-            *devices = NULL;
-            return CLASSAY_FAIL(error, CLASSAY_OUT_OF_MEMORY, "no memory for the list of devices");
-        }
-        *devices = grown;
-        for (cl_uint d = 0; d < found && d < MAX_DEVICES_PER_PLATFORM; d++)
-            *count += classay_describe_device(ids[d], &grown[*count], NULL) == CLASSAY_OK;
+    classay_status status = CLASSAY_OK;
+    for (cl_uint p = 0; p < platform_count && p < MAX_PLATFORMS && status != CLASSAY_OUT_OF_MEMORY;
+         p++) {
+        const classay_status added = add_devices(platforms[p], devices, count, error);
+        if (added != CLASSAY_OK)
+            status = added;
     }
-    if (*count > 0)
+    if (*count > 0 && status != CLASSAY_OUT_OF_MEMORY)
         return CLASSAY_OK;
     free(*devices);
     *devices = NULL;
+    *count = 0;
+    if (status != CLASSAY_OK)
+        return status;
     return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE,
                         "no OpenCL device was found. Install your GPU's OpenCL driver, or PoCL to "
-                        "run on the CPU (Debian and Ubuntu: apt install pocl-opencl-icd)");
+                        "run on the CPU (Debian and Ubuntu: apt install pocl-opencl-icd)%s",
+                        platform_count > 0
+                            ? ". A driver is installed but offers none, as PoCL does if it cannot "
+                              "write to $XDG_CACHE_HOME or ~/.cache"
+                            : "");
 }
 
 static bool contains_in_any_case(const char *text, const char *part)
@@ -173,33 +195,4 @@ classay_status classay_choose_device(const classay_device *devices, size_t count
         return CLASSAY_FAIL(error, CLASSAY_NO_DEVICE, "no OpenCL device matches \"%s\"", choice);
     *index = (size_t)(best - devices);
     return CLASSAY_OK;
-}
-
-classay_status classay_create_queue(const classay_device *device,
-                                    cl_command_queue_properties properties, cl_command_queue *queue,
-                                    classay_error *error)
-{
-    *queue = NULL;
-    const cl_context_properties platform[] = {CL_CONTEXT_PLATFORM,
-                                              (cl_context_properties)device->platform, 0};
-    cl_int code;
-    cl_context context = clCreateContext(platform, 1, &device->id, NULL, NULL, &code);
-    if (code != CL_SUCCESS)
-        return classay_check_opencl(code, "creating a context", error);
-    *queue = clCreateCommandQueue(context, device->id, properties, &code);
-    if (code != CL_SUCCESS)
-        clReleaseContext(context);
-    if (code == CL_INVALID_QUEUE_PROPERTIES)
-        return CLASSAY_FAIL(error, CLASSAY_UNSUPPORTED, "the device has no such kind of queue");
-    return classay_check_opencl(code, "creating a queue", error);
-}
-
-void classay_release_queue(cl_command_queue queue)
-{
-    cl_context context;
-    if (!queue || clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context,
-                                        NULL) != CL_SUCCESS)
-        return;
-    clReleaseCommandQueue(queue);
-    clReleaseContext(context);
 }

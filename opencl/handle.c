@@ -6,21 +6,24 @@ static classay_status set_up(classay_handle *handle, cl_command_queue queue, con
                              classay_error *error)
 {
     cl_device_id device = NULL;
+    cl_context context = NULL;
     cl_command_queue_properties properties = 0;
     cl_int code =
         clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
     if (code == CL_SUCCESS)
-        code = clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &handle->context,
-                                     NULL);
+        code = clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
     if (code == CL_SUCCESS)
         code =
             clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
-    if (code == CL_SUCCESS)
+    if (code == CL_SUCCESS) /* to Intel's runtime, a queue's hold on it is not enough */
+        code = clRetainContext(context);
+    if (code == CL_SUCCESS) {
+        handle->context = context;
         code = clRetainCommandQueue(queue);
+    }
     if (code != CL_SUCCESS)
         return classay_check_opencl(code, "examining the queue", error);
     handle->queue = queue;
-    clRetainContext(handle->context); /* to Intel's runtime, a queue's hold on it is not enough */
     handle->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 
     const classay_status status = classay_describe_device(device, &handle->device, error);
@@ -45,35 +48,6 @@ classay_status classay_create(cl_command_queue queue, const char *variant, class
     return status;
 }
 
-static classay_status find_best_device(classay_device *best, classay_error *error)
-{
-    classay_device *devices;
-    size_t count;
-    size_t index;
-    classay_status status = classay_list_devices(&devices, &count, error);
-    if (status == CLASSAY_OK)
-        status = classay_choose_device(devices, count, NULL, &index, error);
-    if (status == CLASSAY_OK)
-        *best = devices[index];
-    free(devices);
-    return status;
-}
-
-classay_status classay_open(const classay_device *device, const char *variant,
-                            classay_handle **handle, classay_error *error)
-{
-    *handle = NULL;
-    classay_device best;
-    cl_command_queue queue = NULL;
-    classay_status status = device ? CLASSAY_OK : find_best_device(&best, error);
-    if (status == CLASSAY_OK)
-        status = classay_create_queue(device ? device : &best, 0, &queue, error);
-    if (status == CLASSAY_OK)
-        status = classay_create(queue, variant, handle, error);
-    classay_release_queue(queue);
-    return status;
-}
-
 void classay_destroy(classay_handle *handle)
 {
     if (!handle)
@@ -86,6 +60,9 @@ void classay_destroy(classay_handle *handle)
         clReleaseMemObject(handle->host_answer);
     if (handle->last)
         clReleaseEvent(handle->last);
-    classay_release_queue(handle->queue);
+    if (handle->queue)
+        clReleaseCommandQueue(handle->queue);
+    if (handle->context)
+        clReleaseContext(handle->context);
     free(handle);
 }

@@ -161,8 +161,10 @@ classay_buffer classay_call_lend(classay_call *call, size_t which, const void *c
         return classay_call_stage(call, contents, count, element_size);
 
     cl_mem kept = classay_call_scratch(call, FIRST_LENT_SLOT + which, bytes);
-    if (kept)
-        clRetainMemObject(kept);
+    if (classay_call_ok(call))
+        classay_call_check(call, clRetainMemObject(kept), "keeping a buffer");
+    if (!classay_call_ok(call))
+        return (classay_buffer){0};
     if (contents)
         classay_call_write(call, kept, bytes, contents);
     return (classay_buffer){kept, 0};

@@ -40,6 +40,7 @@ static_classay = static_library(
   'memory.c',
   'opencl_error.c',
   'program.c',
+  'queue.c',
   'tuning.c',
   'dot/dot.c',
   'equihash/atomics.c',

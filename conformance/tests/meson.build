@@ -21,12 +21,6 @@ foreach name : ['criterion', 'libsodium', 'mpfr', 'openblas']
   test_needs += found
 endforeach
 
-relaxed = cc.get_supported_arguments(
-  '-Wno-double-promotion',
-  '-Wno-missing-field-initializers',
-  '-Wno-unused-parameter',
-)
-
 planted = []
 foreach subject, sources : {
   'host': files('planted/dot.c', 'planted/equihash.c', 'planted/heat.c', 'planted/reduce.c'),
@@ -42,6 +36,15 @@ foreach subject, sources : {
     dependencies: [plugin_dep, glib],
   )
 endforeach
+
+planted += shared_module(
+  'small-device',
+  'small_device.c',
+  name_prefix: '',
+  include_directories: '..',
+  override_options: 'b_sanitize=none',
+  dependencies: preloaded_needs,
+)
 
 # Grading builds these in a sandbox. Here they get the compiler's warnings.
 foreach task : ['dot', 'reduce', 'heat', 'equihash']
