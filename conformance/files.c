@@ -1,6 +1,6 @@
 #include "files.h"
 
-#include <glib.h>
+#include "text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,32 +14,72 @@ static classay_status io_failure(const char *action, const char *path, classay_e
                         g_strerror(errno));
 }
 
-classay_status read_text_file(const char *path, char **text, classay_error *error)
+static classay_status refuse_size(const char *path, size_t most_bytes, classay_error *error)
+{
+    g_autofree char *limit = most_bytes >> 20 ? g_strdup_printf("%zu MiB", most_bytes >> 20)
+                                              : g_strdup_printf("%zu KiB", most_bytes >> 10);
+    return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s is past the limit of %s", path, limit);
+}
+
+/* Stops early at a NUL, since no text has one. */
+static classay_status read_bytes(FILE *file, const char *path, size_t most_bytes, char **bytes,
+                                 size_t *size, classay_error *error)
+{
+    struct stat about;
+    if (fstat(fileno(file), &about) == 0 && (size_t)about.st_size > most_bytes)
+        return refuse_size(path, most_bytes, error);
+    for (bool has_more = true; has_more;) {
+        const size_t wanted = MIN(*size / 4 + BUFSIZ, most_bytes + 1 - *size);
+        char *larger = g_try_realloc(*bytes, *size + wanted + 1);
+        if (!larger)
+            return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "no memory to read %s", path);
+        *bytes = larger;
+        const size_t got = fread(larger + *size, 1, wanted, file);
+        has_more = got == wanted && !memchr(larger + *size, '\0', got);
+        larger[ *size += got] = '\0';
+        if (*size > most_bytes)
+            return refuse_size(path, most_bytes, error);
+    }
+    return ferror(file) ? io_failure("read", path, error) : CLASSAY_OK;
+}
+
+static size_t line_number_at(const char *text, const char *place)
+{
+    size_t number = 1;
+    for (; text < place; text++)
+        number += *text == '\n' || (*text == '\r' && text[1] != '\n');
+    return number;
+}
+
+classay_status read_text_up_to(size_t most_bytes, const char *path, char **text,
+                               classay_error *error)
 {
     *text = NULL;
     FILE *file = fopen(path, "rb");
     if (!file)
         return io_failure("read", path, error);
-    g_autoptr(GString) bytes = g_string_new(NULL);
-    char block[1 << 16];
-    for (size_t got;
-         bytes->len <= MAX_TEXT_FILE_BYTES && (got = fread(block, 1, sizeof block, file));)
-        g_string_append_len(bytes, block, (gssize)got);
-    const classay_status status = ferror(file) ? io_failure("read", path, error) : CLASSAY_OK;
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+    const classay_status status = read_bytes(file, path, most_bytes, &bytes, &size, error);
     fclose(file);
     if (status != CLASSAY_OK)
         return status;
 
-    if (bytes->len > MAX_TEXT_FILE_BYTES)
-        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s is past the limit of %d MiB", path,
-                            MAX_TEXT_FILE_BYTES >> 20);
-    if (!g_utf8_validate_len(bytes->str, bytes->len, NULL))
+    const char *fault;
+    if (!g_utf8_validate_len(bytes, size, &fault))
         return CLASSAY_FAIL(error, CLASSAY_BAD_FILE,
-                            "%s is not UTF-8 text; if it is UTF-16 or another encoding, save it as "
-                            "UTF-8",
-                            path);
-    *text = g_strdup(bytes->str + (g_str_has_prefix(bytes->str, "\xef\xbb\xbf") ? 3 : 0));
+                            "%s:%zu: byte 0x%02x is not UTF-8 text; if the file is UTF-16 or "
+                            "another encoding, save it as UTF-8",
+                            path, line_number_at(bytes, fault), (unsigned char)*fault);
+    const size_t mark = byte_order_mark_size(bytes);
+    memmove(bytes, bytes + mark, size + 1 - mark);
+    *text = g_steal_pointer(&bytes);
     return CLASSAY_OK;
+}
+
+classay_status read_text_file(const char *path, char **text, classay_error *error)
+{
+    return read_text_up_to(MAX_TEXT_FILE_BYTES, path, text, error);
 }
 
 classay_status parse_json(const char *text, const char *path, json_t **document,
@@ -47,6 +87,8 @@ classay_status parse_json(const char *text, const char *path, json_t **document,
 {
     json_error_t fault;
     *document = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
+    if (!*document && !*fault.text) /* which is all that Jansson says of it */
+        return CLASSAY_FAIL(error, CLASSAY_IO_ERROR, "no memory to read %s", path);
     if (!*document)
         return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s:%d:%d: not valid JSON: %s", path,
                             fault.line, fault.column, fault.text);

@@ -11,8 +11,11 @@
 
 enum { MAX_TEXT_FILE_BYTES = 256 << 20 };
 
-/* Returns UTF-8 without a byte-order mark, for g_free. */
+/* These two give UTF-8 without a byte-order mark, for g_free. */
 classay_status read_text_file(const char *path, char **text, classay_error *error);
+classay_status read_text_up_to(size_t most_bytes, const char *path, char **text,
+                               classay_error *error);
+
 classay_status parse_json(const char *text, const char *path, json_t **document,
                           classay_error *error);
 classay_status read_json_file(const char *path, json_t **document, classay_error *error);

@@ -62,6 +62,22 @@ bool read_finite_float(const char *text, float *value)
     return end != text && !*end && isfinite(*value);
 }
 
+size_t byte_order_mark_size(const char *text)
+{
+    return strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+}
+
+char *take_line(char **rest)
+{
+    char *line = *rest;
+    if (!*line)
+        return NULL;
+    char *end = line + strcspn(line, "\r\n");
+    *rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+    *end = '\0';
+    return line;
+}
+
 GByteArray *hex_decode(const char *text)
 {
     GByteArray *bytes = g_byte_array_new();

@@ -31,6 +31,12 @@ void add_words(GStrvBuilder *words, const char *const *list);
  * coursework does, which strtof would not always match. */
 bool read_finite_float(const char *text, float *value);
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+size_t byte_order_mark_size(const char *text); /* 0 unless it starts with one */
+
+/* Ends the first line of `rest` in place, at LF, CRLF or CR, and moves on. NULL at the end. */
+char *take_line(char **rest);
+
 /* Takes either case. Returns NULL unless the text is wholly pairs of hexadecimal digits. */
 GByteArray *hex_decode(const char *text);
 void hex_append(GString *text, const uint8_t *bytes, size_t count);

@@ -218,7 +218,7 @@ static classay_status read_chosen(const char *choice, const char *shipped, const
     if (!choice || strcmp(choice, "hpce") == 0)
         return read_shipped(shipped, choice ? choice : task, text, error);
     if (strcmp(choice, "starter") != 0)
-        return read_text_file(choice, text, error);
+        return read_text_up_to(MOST_RUBRIC_BYTES, choice, text, error);
     g_autofree char *top = NULL;
     g_autofree char *rest = NULL;
     classay_status status = read_shipped(shipped, choice, &top, error);
@@ -244,9 +244,6 @@ classay_status rubric_load(rubric *self, const char *choice, const char *shipped
     const char *task = algorithms[options->algorithm]->name;
     if (read_chosen(choice, shipped, task, &self->text, error) != CLASSAY_OK)
         return CLASSAY_BAD_ARGUMENT;
-    if (strlen(self->text) > MOST_RUBRIC_BYTES)
-        return CLASSAY_FAIL(error, CLASSAY_BAD_ARGUMENT, "%s is past a rubric's limit of %d KiB",
-                            choice, MOST_RUBRIC_BYTES >> 10);
     settings_parse(&self->file, choice ? choice : task, self->text);
     read_rubric(self, options);
     if (self->file.error.status != CLASSAY_OK)
