@@ -38,6 +38,7 @@ conformance_library = static_library(
   'equihash/equihash_algorithm.c',
   'equihash/equihash_inputs.c',
   'equihash/equihash_judge.c',
+  'equihash/headers.c',
   'equihash/vectors.c',
   'export/export.c',
   'grade/assignment.c',
