@@ -58,15 +58,15 @@ static void note_idle_lines(const baseline *known, const GPtrArray *ids,
                             const equihash_vectors *vectors)
 {
     g_autoptr(GPtrArray) all = NULL;
-    if (known->len == 0 ||
+    if (known->lines->len == 0 ||
         catalogue_select(&(selection){NULL, vectors, LARGE, .with_variants = true}, &all, NULL) !=
             CLASSAY_OK)
         return;
-    for (size_t i = 0; i < known->len; i++) {
-        const baseline_line *line = known->pdata[i];
-        if (!catalogue_has_match(ids, line->glob) && !catalogue_has_match(all, line->glob))
-            complain(0, "note: no case matches the baseline's %s", line->glob);
-    }
+    for (size_t i = 0; i < ids->len; i++)
+        g_ptr_array_add(all, g_strdup(ids->pdata[i]));
+    g_autoptr(GPtrArray) idle = baseline_idle_globs(known, all);
+    for (size_t i = 0; i < idle->len; i++)
+        complain(0, "note: no case matches the baseline's %s", (const char *)idle->pdata[i]);
 }
 
 static int run_selected(const run_kind *kind, run_options *options, run_setup setup, GPtrArray *ids)
@@ -80,10 +80,10 @@ static int run_selected(const run_kind *kind, run_options *options, run_setup se
         return EXIT_SUCCESS;
 
     classay_error error;
-    g_autoptr(GPtrArray) known = NULL;
+    g_auto(baseline) known = {0};
     classay_status status = baseline_read(options->baseline, &known, &error);
     if (status == CLASSAY_OK)
-        note_idle_lines(known, ids, setup.vectors);
+        note_idle_lines(&known, ids, setup.vectors);
     catch_interruptions();
     if (status == CLASSAY_OK)
         status = reports_open(
@@ -100,7 +100,7 @@ static int run_selected(const run_kind *kind, run_options *options, run_setup se
         .run = setup,
         .limits = timer ? benchmark_limits(timer) : NULL,
         .ids = ids,
-        .known = known,
+        .known = &known,
         .shard = options->shard,
         .planned_in_all_shards = in_all_shards,
         .diagnosis = {.seconds_left =

@@ -10,11 +10,9 @@ static const char *const nonce_names[] = {"random", "carry", NULL};
 static void use_vector(trial *self, case_id *id, const char *name)
 {
     classay_equihash_puzzle *puzzle = &self->work.equihash.puzzle;
-    for (size_t i = 0; i < self->vectors->all->len && !self->recipe.vector; i++) {
-        const equihash_vector *vector = self->vectors->all->pdata[i];
-        if (strcmp(vector->name, name) == 0 && vector->puzzle.params.n == puzzle->params.n)
-            self->recipe.vector = vector;
-    }
+    const equihash_vector *vector = g_hash_table_lookup(self->vectors->by_name, name);
+    if (vector && vector->puzzle.params.n == puzzle->params.n)
+        self->recipe.vector = vector;
     if (self->recipe.vector)
         *puzzle = self->recipe.vector->puzzle;
     else

@@ -119,6 +119,7 @@ static classay_status add_vectors(equihash_vectors *vectors, const json_t *docum
         vector->name = g_strdup_printf("%s:%zu", stem, i);
         vector->indices = g_array_new(FALSE, FALSE, sizeof(uint32_t));
         g_ptr_array_add(vectors->all, vector);
+        g_hash_table_replace(vectors->by_name, vector->name, vector);
         classay_error reason;
         if (read_vector(vector, json_array_get(list, i), &reason) != CLASSAY_OK)
             return REFUSE("%s: vector %zu: %s", path, i, reason.message);
@@ -131,7 +132,7 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static classay_status add_directory(equihash_vectors *vectors, const char *directory,
+classay_status equihash_vectors_add(equihash_vectors *vectors, const char *directory,
                                     classay_error *error)
 {
     g_autoptr(GError) failure = NULL;
@@ -164,15 +165,18 @@ classay_status equihash_vectors_load(equihash_vectors *vectors, const char *dire
                                      classay_error *error)
 {
     vectors->all = g_ptr_array_new_with_free_func(free_vector);
+    vectors->by_name = g_hash_table_new(g_str_hash, g_str_equal);
     vectors->passed_over = g_ptr_array_new_with_free_func(g_free);
     json_auto_t *known = json_loads(equihash_json, 0, NULL);
     const classay_status status = add_vectors(vectors, known, "known", "data/equihash.json", error);
     vectors->built_in = vectors->all->len;
-    return status == CLASSAY_OK && directory ? add_directory(vectors, directory, error) : status;
+    return status == CLASSAY_OK && directory ? equihash_vectors_add(vectors, directory, error)
+                                             : status;
 }
 
 void equihash_vectors_clear(equihash_vectors *vectors)
 {
+    g_clear_pointer(&vectors->by_name, g_hash_table_unref);
     g_clear_pointer(&vectors->all, g_ptr_array_unref);
     g_clear_pointer(&vectors->passed_over, g_ptr_array_unref);
 }

@@ -21,7 +21,8 @@ typedef struct {
 
 typedef struct {
     GPtrArray *all;
-    size_t built_in;        /* how many come first */
+    GHashTable *by_name;
+    size_t built_in;        /* how many come first in `all` */
     GPtrArray *passed_over; /* the paths of JSON files that are about something else */
 } equihash_vectors;
 
@@ -29,6 +30,8 @@ typedef struct {
  * the verifier disagrees with is refused. Clear the vectors after a failure too. */
 classay_status equihash_vectors_load(equihash_vectors *vectors, const char *directory,
                                      classay_error *error);
+classay_status equihash_vectors_add(equihash_vectors *vectors, const char *directory,
+                                    classay_error *error);
 void equihash_vectors_clear(equihash_vectors *vectors);
 
 /* Reads "200,9" and a personalisation, which is ZcashPoW if NULL. */
