@@ -14,6 +14,7 @@ static classay_status combine(char **paths, json_t **results, classay_error *err
     classay_status status = results_read(paths[0], results, error);
     if (status == CLASSAY_OK && !paths[1])
         results_expect_all_shards(*results);
+    json_auto_t *ids = results_ids(*results);
     for (char **path = paths + 1; *path && status == CLASSAY_OK; path++) {
         json_auto_t *next = NULL;
         status = results_read(*path, &next, error);
@@ -22,7 +23,7 @@ static classay_status combine(char **paths, json_t **results, classay_error *err
             json_decref(*results);
             *results = g_steal_pointer(&next);
         } else if (status == CLASSAY_OK) {
-            status = results_merge(*results, next, *path, error);
+            status = results_merge(*results, ids, next, *path, error);
         }
     }
     return status;

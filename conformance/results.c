@@ -80,6 +80,41 @@ void make_printable(json_t *value)
         json_string_set(value, safe);
 }
 
+classay_status check_case_records(const json_t *cases, const char *path, classay_error *error)
+{
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const json_t *record = json_array_get(cases, i);
+        if (!*text_field(record, "id") || record_status(record) == STATUS_COUNT)
+            return CLASSAY_FAIL(
+                error, CLASSAY_BAD_FILE,
+                "%s: case %zu lacks an id or a known status: it has \"%.80s\" and \"%.20s\"", path,
+                i, text_field(record, "id"), text_field(record, "status"));
+    }
+    return CLASSAY_OK;
+}
+
+/* One that was taken for 0 could make a cut-off run pass, or two seeds merge. */
+static classay_status check_numbers(const json_t *results, const char *path, classay_error *error)
+{
+    static const struct {
+        const char *key;
+        json_int_t most;
+    } numbers[] = {{"seed", INT64_MAX},
+                   {"planned", UINT32_MAX},
+                   {"planned_in_all_shards", UINT32_MAX},
+                   {"worse", UINT32_MAX}};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        const json_t *given = json_object_get(results, numbers[i].key);
+        const json_int_t value = json_integer_value(given);
+        if (given && (!json_is_integer(given) || value < 0 || value > numbers[i].most))
+            return CLASSAY_FAIL(error, CLASSAY_BAD_FILE,
+                                "%s: \"%s\" must be an integer from 0 to %lld, with no quotes, "
+                                "point or exponent",
+                                path, numbers[i].key, numbers[i].most);
+    }
+    return CLASSAY_OK;
+}
+
 classay_status results_parse(const char *text, const char *path, json_t **results,
                              classay_error *error)
 {
@@ -97,15 +132,8 @@ classay_status results_parse(const char *text, const char *path, json_t **result
     if (version > RESULTS_FORMAT_VERSION)
         return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s has format %lld and needs a later classay",
                             path, version);
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *record = json_array_get(cases, i);
-        if (!*text_field(record, "id") || record_status(record) == STATUS_COUNT)
-            return CLASSAY_FAIL(
-                error, CLASSAY_BAD_FILE,
-                "%s: case %zu lacks an id or a known status: it has \"%.80s\" and \"%.20s\"", path,
-                i, text_field(record, "id"), text_field(record, "status"));
-    }
-    return CLASSAY_OK;
+    const classay_status counted = check_numbers(*results, path, error);
+    return counted == CLASSAY_OK ? check_case_records(cases, path, error) : counted;
 }
 
 classay_status results_read(const char *path, json_t **results, classay_error *error)

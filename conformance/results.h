@@ -19,6 +19,9 @@ classay_status results_parse(const char *text, const char *path, json_t **result
 
 classay_status results_read(const char *path, json_t **results, classay_error *error);
 
+/* Refuses a list in which a case lacks what every view needs. */
+classay_status check_case_records(const json_t *cases, const char *path, classay_error *error);
+
 /* Applies printable() to every string in a document from outside. */
 void make_printable(json_t *value);
 

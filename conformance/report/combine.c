@@ -1,29 +1,47 @@
 #include "combine.h"
 
 #include "report.h"
-#include "series.h"
 
 #include <math.h>
 
 #define LEAST_NOISE 0.05
 
+/* Each id has a list, since a run can name one case in two ways. */
 static json_t *records_by_id(const json_t *results)
 {
     json_t *index = json_object();
     const json_t *cases = json_object_get(results, "cases");
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        json_object_set(index, text_field(json_array_get(cases, i), "id"),
-                        json_array_get(cases, i));
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const char *id = text_field(json_array_get(cases, i), "id");
+        if (!json_object_get(index, id))
+            json_object_set_new(index, id, json_array());
+        json_array_append(json_object_get(index, id), json_array_get(cases, i));
+    }
     return index;
+}
+
+json_t *results_ids(const json_t *results)
+{
+    json_t *ids = json_object();
+    const json_t *cases = json_object_get(results, "cases");
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        json_object_set_new(ids, text_field(json_array_get(cases, i), "id"), json_null());
+    return ids;
+}
+
+/* Returns how many of them were there already. */
+static size_t add_ids(json_t *ids, const json_t *results)
+{
+    json_auto_t *more = results_ids(results);
+    const size_t sizes = json_object_size(ids) + json_object_size(more);
+    json_object_update(ids, more);
+    return sizes - json_object_size(ids);
 }
 
 size_t results_cases_in_common(const json_t *a, const json_t *b)
 {
-    json_auto_t *in_a = records_by_id(a);
-    json_auto_t *in_b = records_by_id(b);
-    const size_t sizes = json_object_size(in_a) + json_object_size(in_b);
-    json_object_update(in_a, in_b);
-    return sizes - json_object_size(in_a);
+    json_auto_t *ids = results_ids(a);
+    return add_ids(ids, b);
 }
 
 void results_expect_all_shards(json_t *results)
@@ -32,15 +50,15 @@ void results_expect_all_shards(json_t *results)
         json_object_set(results, "planned", json_object_get(results, "planned_in_all_shards"));
 }
 
-classay_status results_merge(json_t *results, const json_t *more, const char *more_path,
-                             classay_error *error)
+classay_status results_merge(json_t *results, json_t *ids, const json_t *more,
+                             const char *more_path, classay_error *error)
 {
     g_autofree char *run = describe_run(results);
     g_autofree char *other_run = describe_run(more);
     if (strcmp(run, other_run) != 0)
         return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s cannot be merged: it is of %s, not %s",
                             more_path, other_run, run);
-    if (results_cases_in_common(results, more) > 0)
+    if (add_ids(ids, more) > 0)
         return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s cannot be merged: it repeats a case",
                             more_path);
 
@@ -82,9 +100,16 @@ static void compare_timings(const json_t *old, json_t *record, double drift)
                                                            : "noise"));
 }
 
-static double peer_median(const json_t *record, const char *name)
+static json_t *medians_by_peer(const json_t *record)
 {
-    return real_field(json_object_get(timed_peer(record, name), "timing"), "median");
+    json_t *medians = json_object();
+    const json_t *peers = json_object_get(record, "peers");
+    for (size_t i = 0; i < json_array_size(peers); i++) {
+        const json_t *peer = json_array_get(peers, i);
+        json_object_set(medians, text_field(peer, "name"),
+                        json_object_get(json_object_get(peer, "timing"), "median"));
+    }
+    return medians;
 }
 
 static double change_between(double before, double after)
@@ -98,12 +123,13 @@ static double drift_of_machine(const json_t *old, const json_t *record)
 {
     double most = change_between(real_field(json_object_get(old, "timing"), "limit"),
                                  real_field(json_object_get(record, "timing"), "limit"));
-    const json_t *peers = json_object_get(record, "peers");
-    for (size_t i = 0; i < json_array_size(peers); i++) {
-        const char *name = text_field(json_array_get(peers, i), "name");
+    json_auto_t *before = medians_by_peer(old);
+    json_auto_t *after = medians_by_peer(record);
+    const char *name;
+    json_t *median;
+    json_object_foreach (after, name, median)
         if (strcmp(name, "classay") != 0)
-            most = fmax(most, change_between(peer_median(old, name), peer_median(record, name)));
-    }
+            most = fmax(most, change_between(real_field(before, name), json_number_value(median)));
     return most;
 }
 
@@ -115,32 +141,41 @@ static bool ran_on_the_same_device(const json_t *a, const json_t *b)
            strcmp(text_field(a, "driver"), text_field(b, "driver")) == 0;
 }
 
+static json_t *take_last(json_t *list)
+{
+    const size_t last = json_array_size(list) - 1;
+    json_t *taken = json_incref(json_array_get(list, last));
+    json_array_remove(list, last);
+    return taken;
+}
+
 void results_compare(const json_t *before, json_t *after)
 {
     json_auto_t *unmatched = records_by_id(before);
     const json_t *cases = json_object_get(after, "cases");
+    const bool is_same_device = ran_on_the_same_device(before, after);
     size_t worse = 0;
-    for (size_t i = 0; i < json_array_size(cases); i++) {
+    for (size_t i = json_array_size(cases); i-- > 0;) {
         json_t *record = json_array_get(cases, i);
-        const json_t *old = json_object_get(unmatched, text_field(record, "id"));
+        json_auto_t *old = take_last(json_object_get(unmatched, text_field(record, "id")));
         json_object_del(record, "was");
-        compare_timings(old, record,
-                        ran_on_the_same_device(before, after) ? drift_of_machine(old, record) : 0);
+        compare_timings(old, record, is_same_device ? drift_of_machine(old, record) : 0);
         if (!old || strcmp(record_observed(old), record_observed(record)) != 0) {
             set_text_field(record, "was", old ? record_observed(old) : "not run");
             const case_status now = status_named(record_observed(record));
             worse += is_failure(now) || (now == SKIP && old);
         }
-        json_object_del(unmatched, text_field(record, "id"));
     }
 
     json_t *gone = json_array();
     const char *id;
-    json_t *record;
-    json_object_foreach (unmatched, id, record) {
-        json_array_append_new(gone, json_pack("{ss ss}", "id", id, "was", record_observed(record)));
-        worse +=
-            is_failure(status_named(record_observed(record))); /* nothing shows that it is mended */
+    json_t *records;
+    json_object_foreach (unmatched, id, records) {
+        for (size_t i = 0; i < json_array_size(records); i++) {
+            const char *was = record_observed(json_array_get(records, i));
+            json_array_append_new(gone, json_pack("{ss ss}", "id", id, "was", was));
+            worse += is_failure(status_named(was)); /* nothing shows that it is mended */
+        }
     }
     json_object_set_new(after, "no_longer_run", gone);
     g_autofree char *run = describe_run(before);

@@ -4,12 +4,14 @@
 
 #include "results.h"
 
+json_t *results_ids(const json_t *results); /* as the keys of an object */
 size_t results_cases_in_common(const json_t *a, const json_t *b);
 
 /* Adds the cases of `more`, which must be of the same subject, device and seed, and all new. Shards
- * give results that are incomplete until the last one is in. */
-classay_status results_merge(json_t *results, const json_t *more, const char *more_path,
-                             classay_error *error);
+ * give results that are incomplete until the last one is in. `ids` are those of `results`, and
+ * are kept so from one merge to the next. */
+classay_status results_merge(json_t *results, json_t *ids, const json_t *more,
+                             const char *more_path, classay_error *error);
 
 /* Marks a lone shard as the incomplete run that it is. */
 void results_expect_all_shards(json_t *results);

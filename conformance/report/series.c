@@ -2,13 +2,21 @@
 
 #include "case_id.h"
 
-static void insert_point(json_t *points, int64_t at, json_t *record)
+static int compare_points(const void *a, const void *b)
 {
-    size_t place = json_array_size(points);
-    while (place > 0 && integer_field(json_array_get(points, place - 1), "at") > at)
-        place--;
-    json_array_insert_new(points, place,
-                          json_pack("{sI sO}", "at", (json_int_t)at, "case", record));
+    const json_int_t first = integer_field(*(json_t *const *)a, "at");
+    const json_int_t second = integer_field(*(json_t *const *)b, "at");
+    return (first > second) - (first < second);
+}
+
+static void sort_points(json_t *points)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(points); i++)
+        g_ptr_array_add(sorted, json_incref(json_array_get(points, i)));
+    g_ptr_array_sort(sorted, compare_points);
+    for (size_t i = 0; i < sorted->len; i++)
+        json_array_set_new(points, i, sorted->pdata[i]);
 }
 
 json_t *find_series(const json_t *results, const char *prefix, const char *key)
@@ -27,11 +35,16 @@ json_t *find_series(const json_t *results, const char *prefix, const char *key)
         int64_t at;
         if (g_strv_length(parts) < 4 || !case_read_integer(parts[2], &at) || at < 1)
             continue;
-        g_autofree char *pattern = g_strconcat(parts[1], "*", parts[3], NULL);
-        if (!json_object_get(all, pattern))
-            json_object_set_new(all, pattern, json_array());
-        insert_point(json_object_get(all, pattern), at, record);
+        g_autofree char *series = g_strconcat(parts[1], "*", parts[3], NULL);
+        if (!json_object_get(all, series))
+            json_object_set_new(all, series, json_array());
+        json_array_append_new(json_object_get(all, series),
+                              json_pack("{sI sO}", "at", (json_int_t)at, "case", record));
     }
+    const char *pattern;
+    json_t *points;
+    json_object_foreach (all, pattern, points)
+        sort_points(points);
     return all;
 }
 
