@@ -1,7 +1,7 @@
 #include "gradebook.h"
 
 #include "files.h"
-#include "report/report.h"
+#include "views/views.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,6 +12,26 @@
 #define CLASS_FILE "class.json"
 #define SEED_FILE "seed"
 #define MARKS_FOLDER "marks"
+
+/* Of a mark, a part or a group. A score that was edited into text must not count as 0. */
+static classay_status check_scored(const json_t *record, const char *path, classay_error *error)
+{
+    static const char *const scores[] = {"score", "max_score"};
+    static const char *const lists[] = {"parts", "groups"};
+    for (size_t i = 0; i < G_N_ELEMENTS(scores); i++) {
+        const json_t *score = json_object_get(record, scores[i]);
+        const char *name = text_field(record, "name");
+        if (score && !json_is_number(score))
+            return CLASSAY_FAIL(error, CLASSAY_BAD_FILE,
+                                "%s: the %s of %.80s must be a number, with no quotes", path,
+                                scores[i], *name ? name : "the whole");
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        FOR_EACH_IN (record, lists[i], inner)
+            if (check_scored(inner, path, error) != CLASSAY_OK)
+                return CLASSAY_BAD_FILE;
+    return check_case_records(json_object_get(record, "cases"), path, error);
+}
 
 /* Gives NULL if the file is not there. */
 static classay_status read_stored(const char *folder, const char *name, json_t **stored,
@@ -30,8 +50,11 @@ static classay_status read_stored(const char *folder, const char *name, json_t *
         return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s has format %lld and needs a later classay",
                             path, version);
     if (version < 1 || !*text_field(*stored, "task") || !*text_field(*stored, "assignment"))
-        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE, "%s was not written by `classay grade`", path);
-    return CLASSAY_OK;
+        return CLASSAY_FAIL(error, CLASSAY_BAD_FILE,
+                            "%s was not written by `classay grade`: it needs an integer "
+                            "format_version, a task and an assignment",
+                            path);
+    return check_scored(*stored, path, error);
 }
 
 static classay_status write_stored(const char *folder, const char *name, const json_t *stored,

@@ -5,7 +5,7 @@
 
 enum { MOST_CASES_IN_A_GROUP = 1000 };
 
-/* Returns 0 if the braces do not pair up. */
+/* Returns 0 if the braces do not pair up, or a pair holds no "|". */
 static double count_choices(const char *pattern)
 {
     double count = 1;
@@ -16,6 +16,8 @@ static double count_choices(const char *pattern)
         double choices = 1;
         for (; place < close; place++)
             choices += *place == '|';
+        if (choices == 1)
+            return 0;
         count *= choices;
     }
     return count;
@@ -47,25 +49,37 @@ static const char *why_unfit(const char *id, bool is_from_glob, const rubric_opt
     return NULL;
 }
 
+static void add_id(rubric_group *group, const char *id)
+{
+    if (!g_ptr_array_find_with_equal_func(group->ids, id, g_str_equal, NULL))
+        g_ptr_array_add(group->ids, g_strdup(id));
+}
+
+static void add_case(section *from, unsigned line, const char *id, const rubric_options *options,
+                     bool is_for_programs, rubric_group *group)
+{
+    classay_error error;
+    const char *unfit = trial_plan(&(trial){0}, id, options->vectors, &error) != CLASSAY_OK
+                            ? error.message
+                            : why_unfit(id, false, options, is_for_programs, group);
+    if (unfit)
+        settings_refuse(from->file, line, "%s: %s", id, unfit);
+    else
+        add_id(group, id);
+}
+
 static void add_matches(section *from, unsigned line, const char *glob,
                         const rubric_options *options, bool is_for_programs, rubric_group *group)
 {
     g_autoptr(GPtrArray) ids = NULL;
-    classay_error error;
     const selection wanted = {NULL, options->vectors, QUICK, .globs = (const char *[]){glob, NULL}};
-    const bool is_glob = strpbrk(glob, "*?");
-    if (catalogue_select(&wanted, &ids, &error) != CLASSAY_OK && !is_glob)
-        settings_refuse(from->file, line, "%s", error.message);
-
+    catalogue_select(&wanted, &ids, NULL);
     size_t fit = 0;
     for (size_t i = 0; i < ids->len; i++) {
-        const char *unfit = why_unfit(ids->pdata[i], is_glob, options, is_for_programs, group);
-        if (unfit && !is_glob)
-            settings_refuse(from->file, line, "%s: %s", glob, unfit);
-        fit += !unfit;
-        if (!unfit &&
-            !g_ptr_array_find_with_equal_func(group->ids, ids->pdata[i], g_str_equal, NULL))
-            g_ptr_array_add(group->ids, g_strdup(ids->pdata[i]));
+        if (why_unfit(ids->pdata[i], true, options, is_for_programs, group))
+            continue;
+        fit++;
+        add_id(group, ids->pdata[i]);
     }
     if (fit == 0)
         settings_refuse(from->file, line, "'%s' matches no case of this task in `check --list`",
@@ -79,7 +93,8 @@ void read_group_cases(section *from, const rubric_options *options, bool is_for_
     for (const setting *line = NULL; (line = section_next(from, "cases", line));) {
         const double count = count_choices(line->value);
         if (count == 0)
-            settings_refuse(file, line->line, "the braces do not pair up; write choices as {a|b}");
+            settings_refuse(file, line->line,
+                            "the braces do not pair up around choices; write them as {a|b}");
         else if (strpbrk(line->value, " \t") || !*line->value)
             settings_refuse(file, line->line, "a `cases` line holds one pattern, with no spaces");
         else if (group->ids->len + count > MOST_CASES_IN_A_GROUP)
@@ -89,6 +104,7 @@ void read_group_cases(section *from, const rubric_options *options, bool is_for_
             continue;
         g_autoptr(GPtrArray) globs = catalogue_expand(line->value);
         for (size_t i = 0; i < globs->len && file->error.status == CLASSAY_OK; i++)
-            add_matches(from, line->line, globs->pdata[i], options, is_for_programs, group);
+            (strpbrk(globs->pdata[i], "*?") ? add_matches : add_case)(
+                from, line->line, globs->pdata[i], options, is_for_programs, group);
     }
 }

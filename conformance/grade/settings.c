@@ -46,9 +46,22 @@ static void cut_comment(char *line)
     }
 }
 
+/* Text that is copied from a web page has these. A shell would take them for letters. */
+static void refuse_odd_spaces(settings_file *file, char *line, unsigned number)
+{
+    size_t column = 1;
+    for (; *line; line = g_utf8_next_char(line), column++)
+        if (g_utf8_get_char(line) > 0x7f && g_unichar_isspace(g_utf8_get_char(line)))
+            settings_refuse(
+                file, number,
+                "character %zu is U+%04X, which only looks like a space; type a plain one", column,
+                g_utf8_get_char(line));
+}
+
 static void parse_line(settings_file *file, char *line, unsigned number)
 {
     cut_comment(line);
+    refuse_odd_spaces(file, line, number);
     if (!*g_strstrip(line))
         return;
     char *equals = strchr(line, '=');
@@ -75,12 +88,8 @@ void settings_parse(settings_file *file, const char *path, const char *text)
         (settings_file){path, g_strdup(text), g_ptr_array_new_with_free_func(free_section), {0}};
     add_section(file, "", "", 1);
     unsigned number = 1;
-    for (char *line = file->text, *next; *line; line = next) {
-        char *end = line + strcspn(line, "\r\n");
-        next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
-        *end = '\0';
+    for (char *rest = file->text, *line; (line = take_line(&rest));)
         parse_line(file, line, number++);
-    }
 }
 
 void settings_clear(settings_file *file)
@@ -93,9 +102,10 @@ const setting *section_next(section *self, const char *key, const setting *previ
 {
     if (!g_ptr_array_find_with_equal_func(self->asked_for, key, g_str_equal, NULL))
         g_ptr_array_add(self->asked_for, GSIZE_TO_POINTER(g_intern_static_string(key)));
-    for (guint i = 0; i < self->settings->len; i++) {
+    const ptrdiff_t next = previous ? previous + 1 - &g_array_index(self->settings, setting, 0) : 0;
+    for (guint i = (guint)next; i < self->settings->len; i++) {
         setting *found = &g_array_index(self->settings, setting, i);
-        if ((!previous || found > previous) && g_ascii_strcasecmp(found->key, key) == 0) {
+        if (g_ascii_strcasecmp(found->key, key) == 0) {
             found->was_read = true;
             return found;
         }
@@ -182,6 +192,7 @@ void section_append(const section *self, GString *text)
         g_string_append_printf(text, "\n[%s %s]\n", self->kind, self->name);
     for (guint i = 0; i < self->settings->len; i++) {
         const setting *line = &g_array_index(self->settings, setting, i);
-        g_string_append_printf(text, "%s = %s\n", line->key, line->value);
+        const char *space = *line->value == '#' ? "" : " "; /* which would start a comment */
+        g_string_append_printf(text, "%s =%s%s\n", line->key, space, line->value);
     }
 }

@@ -32,6 +32,7 @@ typedef struct settings_file {
     classay_error error;
 } settings_file;
 
+/* `text` is UTF-8. */
 void settings_parse(settings_file *file, const char *path, const char *text);
 void settings_clear(settings_file *file);
 G_GNUC_PRINTF(3, 4)
