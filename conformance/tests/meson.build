@@ -75,6 +75,7 @@ foreach suite : [
   'bench',
   'failures',
   'commands',
+  'inputs',
   'library',
   'cases',
   'dot_oracle',
@@ -99,3 +100,5 @@ foreach suite : [
     timeout: 1800,
   )
 endforeach
+
+subdir('fuzz')
