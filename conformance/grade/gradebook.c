@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@
 #define CLASS_FILE "class.json"
 #define SEED_FILE "seed"
 #define MARKS_FOLDER "marks"
+#define MOST_SCORE 1e15 /* more than a rubric can give, and safe to add up */
 
 /* Of a mark, a part or a group. A score that was edited into text must not count as 0. */
 static classay_status check_scored(const json_t *record, const char *path, classay_error *error)
@@ -21,10 +23,11 @@ static classay_status check_scored(const json_t *record, const char *path, class
     for (size_t i = 0; i < G_N_ELEMENTS(scores); i++) {
         const json_t *score = json_object_get(record, scores[i]);
         const char *name = text_field(record, "name");
-        if (score && !json_is_number(score))
-            return CLASSAY_FAIL(error, CLASSAY_BAD_FILE,
-                                "%s: the %s of %.80s must be a number, with no quotes", path,
-                                scores[i], *name ? name : "the whole");
+        if (score && (!json_is_number(score) || fabs(json_number_value(score)) > MOST_SCORE))
+            return CLASSAY_FAIL(
+                error, CLASSAY_BAD_FILE,
+                "%s: the %s of %.80s must be a number within %g of 0, with no quotes", path,
+                scores[i], *name ? name : "the whole", MOST_SCORE);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         FOR_EACH_IN (record, lists[i], inner)
