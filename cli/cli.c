@@ -1,7 +1,9 @@
 #include "cli.h"
 
+#include "driver_cache.h"
 #include "text.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -22,6 +24,13 @@ int exit_status_of(classay_status status, const classay_error *error)
         return EXIT_SUCCESS;
     const bool is_about_a_file = status == CLASSAY_BAD_FILE || status == CLASSAY_IO_ERROR;
     return complain(is_about_a_file ? EXIT_FAILED : EXIT_NOT_RUN, "%s", error->message);
+}
+
+int after_flushing(int exit_status)
+{
+    if ((fflush(stdout) != 0 || ferror(stdout)) && exit_status == EXIT_SUCCESS)
+        return complain(EXIT_FAILED, "cannot write the standard output: %s", g_strerror(errno));
+    return exit_status;
 }
 
 int dispatch(const char *prefix, const command *commands, char **arguments)
@@ -89,6 +98,11 @@ char **parse_arguments(const usage *rules, char **arguments)
     g_autoptr(GOptionContext) context = g_option_context_new(rules->operands);
     g_option_context_set_summary(context, rules->summary);
     g_option_context_set_ignore_unknown_options(context, TRUE);
+    gboolean wants_help = FALSE;
+    const GOptionEntry help[] = {
+        {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help", NULL}, END_OF_OPTIONS};
+    g_option_context_set_help_enabled(context, FALSE); /* GLib's own would ignore a failed write */
+    g_option_context_add_main_entries(context, help, NULL);
     if (rules->options)
         g_option_context_add_main_entries(context, rules->options, NULL);
 
@@ -97,6 +111,11 @@ char **parse_arguments(const usage *rules, char **arguments)
     if (!g_option_context_parse_strv(context, &rest, &failure)) {
         complain(EXIT_NOT_RUN, "%s", failure->message);
         return NULL;
+    }
+    if (wants_help) {
+        g_autofree char *text = g_option_context_get_help(context, TRUE, NULL);
+        fputs(text, stdout);
+        exit(after_flushing(EXIT_SUCCESS));
     }
     g_autoptr(GPtrArray) operands = g_ptr_array_new_with_free_func(g_free);
     if (!keep_operands(operands, rest + 1, rules))
@@ -172,6 +191,7 @@ classay_status choose_device(const char *choice, chosen_device *chosen, classay_
         return CLASSAY_OK;
     classay_device *devices;
     size_t count;
+    provide_driver_cache();
     classay_status status = classay_list_devices(&devices, &count, error);
     if (status == CLASSAY_OK)
         status = classay_choose_device(devices, count, choice, &chosen->index, error);

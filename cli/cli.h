@@ -26,6 +26,9 @@ int dispatch(const char *prefix, const command *commands, char **arguments);
 G_GNUC_PRINTF(2, 3) int complain(int exit_status, const char *format, ...);
 int exit_status_of(classay_status status, const classay_error *error);
 
+/* Turns a success into a failure if the standard output could not be written. */
+int after_flushing(int exit_status);
+
 typedef struct {
     const char *name, *operands, *summary;
     unsigned least_operands, most_operands;

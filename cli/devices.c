@@ -1,5 +1,6 @@
 #include "cli.h"
 
+#include "driver_cache.h"
 #include "files.h"
 #include "report/report.h"
 
@@ -32,6 +33,7 @@ int devices_command(char **arguments)
     classay_error error;
     classay_device *devices;
     size_t count;
+    provide_driver_cache();
     classay_status status = classay_list_devices(&devices, &count, &error);
     chosen_device chosen;
     const bool has_default =

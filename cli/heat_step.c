@@ -2,6 +2,7 @@
 #include "heat.h"
 
 #include "clock.h"
+#include "driver_cache.h"
 #include "heat/exact_heat.h"
 #include "heat/hpce_device.h"
 
@@ -92,6 +93,7 @@ classay_status step_world(const step_options *wanted, classay_world *world, clas
     classay_status status = CLASSAY_OK;
     if (!is_named && hpce_device_is_selected()) {
         chosen.is_oracle = false;
+        provide_driver_cache();
         status = hpce_selected_device(&chosen.device, error);
     } else if (is_named || wanted->variant || repays_start_up(&problem)) {
         status = choose_device(wanted->device, &chosen, error);

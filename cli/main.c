@@ -2,7 +2,6 @@
 
 #include "file_size_limit.h"
 
-#include <errno.h>
 #include <locale.h>
 #include <stdio.h>
 
@@ -31,7 +30,5 @@ int main(int argc, char **argv)
         status = tool(argv);
     else
         status = dispatch("classay", commands, argv);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_SUCCESS)
-        return complain(EXIT_FAILED, "cannot write the standard output: %s", g_strerror(errno));
-    return status;
+    return after_flushing(status);
 }

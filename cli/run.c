@@ -69,6 +69,18 @@ static void note_idle_lines(const baseline *known, const GPtrArray *ids,
         complain(0, "note: no case matches the baseline's %s", (const char *)idle->pdata[i]);
 }
 
+static classay_status open_reports(run_options *options, const equihash_vectors *vectors,
+                                   classay_error *error)
+{
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    g_ptr_array_extend(inputs, vectors->sources, NULL, NULL);
+    if (options->baseline)
+        g_ptr_array_add(inputs, options->baseline);
+    g_ptr_array_add(inputs, options->plugin);
+    g_ptr_array_add(inputs, NULL);
+    return reports_open(&options->wanted, (const char *const *)inputs->pdata, NULL, error);
+}
+
 static int run_selected(const run_kind *kind, run_options *options, run_setup setup, GPtrArray *ids)
 {
     const size_t in_all_shards = ids->len;
@@ -86,10 +98,7 @@ static int run_selected(const run_kind *kind, run_options *options, run_setup se
         note_idle_lines(&known, ids, setup.vectors);
     catch_interruptions();
     if (status == CLASSAY_OK)
-        status = reports_open(
-            &options->wanted,
-            (const char *[]){options->baseline ? options->baseline : "", options->plugin, NULL},
-            NULL, &error);
+        status = open_reports(options, setup.vectors, &error);
 
     g_autofree char *tools = find_tools();
     setup.tools = tools;
@@ -117,7 +126,10 @@ static int run_selected(const run_kind *kind, run_options *options, run_setup se
         status = check_cases(&plan, &results, &error);
     if (results)
         add_crossovers(results);
-    const bool is_written = !results || reports_finish(&options->wanted, results);
+    /* A run that could not start must not replace an earlier one's reports. */
+    const bool has_results =
+        results && (status == CLASSAY_OK || results_count(results, "").all > 0);
+    const bool is_written = !has_results || reports_finish(&options->wanted, results);
     if (status != CLASSAY_OK)
         return exit_status_of(status, &error);
     return is_written ? exit_status_of_results(results) : EXIT_FAILED;

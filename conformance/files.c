@@ -115,15 +115,28 @@ char *resolve_path(const char *path)
     return resolved;
 }
 
+/* Or -1. Whoever opened it has decided whether to keep what the file behind it held. */
+static int descriptor_named(const char *path)
+{
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+        return STDOUT_FILENO;
+    if (strcmp(path, "/dev/stderr") == 0)
+        return STDERR_FILENO;
+    return g_regex_match_simple("^/(dev|proc/self)/fd/\\d{1,9}$", path, G_REGEX_RAW, 0)
+               ? (int)g_ascii_strtoll(strrchr(path, '/') + 1, NULL, 10)
+               : -1;
+}
+
 classay_status output_open(output_file *file, const char *path, classay_error *error)
 {
     *file = (output_file){0};
     struct stat old;
     const gboolean exists = stat(path, &old) == 0;
-    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
-        file->path = g_strdup("the standard output");
-        file->is_stdout = true;
-        file->stream = fdopen(dup(STDOUT_FILENO), "wb");
+    const int inherited = descriptor_named(path);
+    if (inherited >= 0) {
+        file->is_stdout = inherited == STDOUT_FILENO;
+        file->path = g_strdup(file->is_stdout ? "the standard output" : path);
+        file->stream = fdopen(fcntl(inherited, F_DUPFD_CLOEXEC, 0), "wb");
     } else if (exists ? !S_ISREG(old.st_mode) : g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
         file->path = g_strdup(path);
         file->stream = fopen(path, "wbe");
@@ -171,8 +184,10 @@ classay_status check_not_an_input(const char *output, const char *input, classay
 classay_status output_close(output_file *file, classay_error *error)
 {
     FILE *stream = g_steal_pointer(&file->stream);
-    return stream && (ferror(stream) | fclose(stream)) ? io_failure("write", file->path, error)
-                                                       : CLASSAY_OK;
+    if (!stream)
+        return CLASSAY_OK;
+    const bool had_failed = ferror(stream);
+    return fclose(stream) != 0 || had_failed ? io_failure("write", file->path, error) : CLASSAY_OK;
 }
 
 classay_status output_publish(output_file *file, classay_error *error)

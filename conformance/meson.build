@@ -15,6 +15,7 @@ conformance_library = static_library(
   'catalogue.c',
   'check.c',
   'diagnosis.c',
+  'driver_cache.c',
   'draft_folder.c',
   'files.c',
   'npy.c',

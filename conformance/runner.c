@@ -274,9 +274,11 @@ static verdict attempt(runner *self, const char *id, json_t *record, bool *was_f
         *was_fresh = g_hash_table_size(self->built) == 0;
         char *flavour = g_strndup(id, (size_t)(strchr(strchr(id, '/') + 1, '/') - id));
         const bool is_new = g_hash_table_add(self->built, flavour);
-        self->worker.seconds =
-            allowed_seconds(self, self->slowness * time_limit(&plan, self->setup.device,
-                                                              is_new || self->setup.program));
+        /* A program starts afresh each time, and the library also builds kernels to suit a size. */
+        const bool is_library = !self->setup.plugin && !names_shipped_subject(case_variant(id));
+        const bool may_build = is_new || self->setup.program || is_library;
+        self->worker.seconds = allowed_seconds(
+            self, self->slowness * time_limit(&plan, self->setup.device, may_build));
         self->worker.longest_call = 0;
     }
     for (unsigned refill = 0; result.status == PASS && refill < plan.refills; refill++) {

@@ -1,6 +1,4 @@
-has_tools = is_variable('classay')
-
-if has_tools
+if is_variable('classay')
   install_man(configure_file(input: 'classay.1.in', output: 'classay.1', configuration: {'VERSION': meson.project_version()}))
   foreach name : coursework_names
     install_symlink(name + '.1', pointing_to: 'classay.1', install_dir: get_option('mandir') / 'man1')
@@ -9,10 +7,6 @@ endif
 
 if wants_tests.disabled()
   subdir_done()
-endif
-
-if has_tools
-  shared_module('example', 'example_plugin.c', c_args: subject_args, dependencies: plugin_dep)
 endif
 
 foreach name : ['dot', 'reduce', 'heat', 'equihash']

@@ -112,6 +112,8 @@ static classay_status add_vectors(equihash_vectors *vectors, const json_t *docum
     const json_t *list = json_object_get(document, "vectors");
     if (!list)
         g_ptr_array_add(vectors->passed_over, g_strdup(path));
+    else if (vectors->built_in > 0)
+        g_ptr_array_add(vectors->sources, g_strdup(path));
     if (list && !json_is_array(list))
         return REFUSE("%s: \"vectors\" is not a list", path);
     for (size_t i = 0; i < json_array_size(list); i++) {
@@ -167,6 +169,7 @@ classay_status equihash_vectors_load(equihash_vectors *vectors, const char *dire
     vectors->all = g_ptr_array_new_with_free_func(free_vector);
     vectors->by_name = g_hash_table_new(g_str_hash, g_str_equal);
     vectors->passed_over = g_ptr_array_new_with_free_func(g_free);
+    vectors->sources = g_ptr_array_new_with_free_func(g_free);
     json_auto_t *known = json_loads(equihash_json, 0, NULL);
     const classay_status status = add_vectors(vectors, known, "known", "data/equihash.json", error);
     vectors->built_in = vectors->all->len;
@@ -179,4 +182,5 @@ void equihash_vectors_clear(equihash_vectors *vectors)
     g_clear_pointer(&vectors->by_name, g_hash_table_unref);
     g_clear_pointer(&vectors->all, g_ptr_array_unref);
     g_clear_pointer(&vectors->passed_over, g_ptr_array_unref);
+    g_clear_pointer(&vectors->sources, g_ptr_array_unref);
 }

@@ -23,6 +23,7 @@ typedef struct {
     GPtrArray *all;
     GHashTable *by_name;
     size_t built_in;        /* how many come first in `all` */
+    GPtrArray *sources;     /* the paths of the files that the rest came from */
     GPtrArray *passed_over; /* the paths of JSON files that are about something else */
 } equihash_vectors;
 

@@ -53,9 +53,8 @@ Test(bench, a_wrong_peer_gets_no_figure_and_fails_nothing)
 
 Test(bench, a_plug_in_is_timed_beside_the_library_and_a_batch_goes_one_by_one)
 {
-    expect_outcome(
-        shell("classay bench dot/sdot/n=9,batch=3 --plugin $BUILT/../../docs/libexample.so"), 0,
-        "\n    classay ");
+    expect_outcome(shell("classay bench dot/sdot/n=9,batch=3 --plugin $BUILT/libexample.so"), 0,
+                   "\n    classay ");
 }
 
 Test(bench, the_limit_adds_launch_memory_and_transfer)

@@ -2,6 +2,7 @@
 #include <classay/classay.h>
 
 #include "../../opencl/call.h"
+#include "driver_cache.h"
 #include "real_opencl.h"
 
 #include <criterion/criterion.h>
@@ -16,6 +17,7 @@ static void open_default_device(void)
     classay_device *devices;
     size_t count;
     size_t index;
+    provide_driver_cache();
     cr_assert_eq(classay_list_devices(&devices, &count, &error), CLASSAY_OK, "%s", error.message);
     cr_assert_eq(classay_choose_device(devices, count, NULL, &index, &error), CLASSAY_OK);
     cr_assert_eq(classay_create_queue(&devices[index], 0, &queue, &error), CLASSAY_OK);

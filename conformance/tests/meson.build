@@ -37,6 +37,7 @@ foreach subject, sources : {
   )
 endforeach
 
+planted += shared_module('example', '../../docs/example_plugin.c', c_args: subject_args, dependencies: plugin_dep)
 planted += shared_module(
   'small-device',
   'small_device.c',
@@ -77,6 +78,7 @@ foreach suite : [
   'commands',
   'inputs',
   'library',
+  'surroundings',
   'cases',
   'dot_oracle',
   'equihash_oracle',
