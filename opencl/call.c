@@ -82,7 +82,7 @@ classay_status classay_call_end(classay_call *call)
     }
     if (!classay_call_ok(call)) /* the kernel that clears them may not have been launched */
         classay_drop_scratch(call->handle, COUNTERS_SLOT);
-    if (!classay_call_ok(call) && call->lent_end != 0) /* a kernel may still be reading it */
+    if (!classay_call_ok(call) && call->has_lent) /* a kernel may still be using it */
         clFinish(call->handle->queue);
     call->handle->tuning.groups = call->usual_groups;
     return call->status;

@@ -36,10 +36,13 @@ typedef struct {
     const classay_events *events;
     classay_error *error;
     classay_status status;
-    classay_groups usual_groups;    /* which the handle gets back at the end */
-    size_t group_that_fits;         /* after a kernel could not be launched in a larger one */
-    bool has_delivered;             /* some results, so the work cannot be done again */
-    uintptr_t lent_start, lent_end; /* host memory that a buffer stands for, if any */
+    classay_groups usual_groups; /* which the handle gets back at the end */
+    size_t group_that_fits;      /* after a kernel could not be launched in a larger one */
+    bool has_delivered;          /* some results, so the work cannot be done again */
+    bool has_lent;
+    struct {
+        uintptr_t start, end;
+    } lent[LENT_ARRAYS]; /* host memory that a buffer stands for */
 } classay_call;
 
 static inline uint64_t divide_up(uint64_t a, uint64_t b)
@@ -157,10 +160,14 @@ void classay_drop_scratch(classay_handle *handle, size_t slot);
 classay_buffer classay_call_stage(classay_call *call, const void *contents, uint64_t count,
                                   size_t element_size);
 
-/* The same for an array that the call reads or writes once, where a copy or an allocation would
+/* The same for an array that the call reads once, where a copy or an allocation would
  * cost more than the work. `which` is below LENT_ARRAYS. A CPU reads `contents` where they are. */
 classay_buffer classay_call_lend(classay_call *call, size_t which, const void *contents,
                                  uint64_t count, size_t element_size);
+
+/* The same for an output, which must still be read back to `place`. That may then cost nothing. */
+classay_buffer classay_call_lend_output(classay_call *call, size_t which, void *place,
+                                        uint64_t count, size_t element_size);
 void classay_unstage(classay_buffer buffer);
 
 /* program.c: building kernels. */

@@ -132,42 +132,67 @@ classay_buffer classay_call_stage(classay_call *call, const void *contents, uint
 
 enum { MOST_BYTES_KEPT_LENT = 16 << 20 };
 
-classay_buffer classay_call_lend(classay_call *call, size_t which, const void *contents,
-                                 uint64_t count, size_t element_size)
+/* A buffer that is the host's array itself, or NULL if that cannot be. */
+static cl_mem borrow(classay_call *call, size_t which, cl_mem_flags access, const void *array,
+                     uint64_t count, size_t element_size)
 {
-    const classay_device *device = &call->handle->device;
-    if (!classay_call_ok(call) || count == 0 || count > device->max_buffer_bytes / element_size)
-        return classay_call_stage(call, contents, count, element_size);
-
-    /* OpenCL does not allow two buffers on the same host memory. */
+    if (!classay_call_ok(call) || count == 0 ||
+        count > call->handle->device.max_buffer_bytes / element_size)
+        return NULL;
     const size_t bytes = count * element_size;
     const union {
         const void *given;
         void *unqualified;
         uintptr_t address;
-    } host = {contents};
-    const bool overlaps = host.address < call->lent_end && call->lent_start < host.address + bytes;
-    if (contents && device->type & CL_DEVICE_TYPE_CPU && !overlaps) {
-        cl_int code;
-        cl_mem memory =
-            clCreateBuffer(call->handle->context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, bytes,
-                           host.unqualified, &code);
-        classay_call_check(call, code, "making a buffer of the host's memory");
-        call->lent_start = call->lent_end ? smaller(call->lent_start, host.address) : host.address;
-        call->lent_end = larger(call->lent_end, host.address + bytes);
-        return (classay_buffer){memory, 0};
-    }
-    if (bytes > MOST_BYTES_KEPT_LENT)
-        return classay_call_stage(call, contents, count, element_size);
+    } host = {array};
 
-    cl_mem kept = classay_call_scratch(call, FIRST_LENT_SLOT + which, bytes);
+    /* OpenCL does not allow two buffers on the same host memory. */
+    for (size_t i = 0; i < LENT_ARRAYS; i++)
+        if (host.address < call->lent[i].end && call->lent[i].start < host.address + bytes)
+            return NULL;
+    cl_int code;
+    cl_mem memory = clCreateBuffer(call->handle->context, access | CL_MEM_USE_HOST_PTR, bytes,
+                                   host.unqualified, &code);
+    classay_call_check(call, code, "making a buffer of the host's memory");
+    call->lent[which].start = host.address;
+    call->lent[which].end = host.address + bytes;
+    call->has_lent = true;
+    return memory;
+}
+
+static classay_buffer stage_in_scratch(classay_call *call, size_t which, const void *contents,
+                                       uint64_t count, size_t element_size)
+{
+    if (count == 0 || count > MOST_BYTES_KEPT_LENT / element_size)
+        return classay_call_stage(call, contents, count, element_size);
+    cl_mem kept = classay_call_scratch(call, FIRST_LENT_SLOT + which, count * element_size);
     if (classay_call_ok(call))
         classay_call_check(call, clRetainMemObject(kept), "keeping a buffer");
     if (!classay_call_ok(call))
         return (classay_buffer){0};
     if (contents)
-        classay_call_write(call, kept, bytes, contents);
+        classay_call_write(call, kept, count * element_size, contents);
     return (classay_buffer){kept, 0};
+}
+
+classay_buffer classay_call_lend(classay_call *call, size_t which, const void *contents,
+                                 uint64_t count, size_t element_size)
+{
+    cl_mem same = call->handle->device.type & CL_DEVICE_TYPE_CPU
+                      ? borrow(call, which, CL_MEM_READ_ONLY, contents, count, element_size)
+                      : NULL;
+    return same ? (classay_buffer){same, 0}
+                : stage_in_scratch(call, which, contents, count, element_size);
+}
+
+classay_buffer classay_call_lend_output(classay_call *call, size_t which, void *place,
+                                        uint64_t count, size_t element_size)
+{
+    cl_mem same = call->handle->tuning.writes_host_arrays
+                      ? borrow(call, which, CL_MEM_READ_WRITE, place, count, element_size)
+                      : NULL;
+    return same ? (classay_buffer){same, 0}
+                : stage_in_scratch(call, which, NULL, count, element_size);
 }
 
 void classay_unstage(classay_buffer buffer)

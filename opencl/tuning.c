@@ -144,6 +144,8 @@ classay_status classay_tune(const classay_device *device, const char *variant,
     /* In the GPU shape, finishing in the last group takes barriers that PoCL miscompiles. */
     tuning->has_clang_builtins = tuning->fast_paths && is_pocl_on_cpu && tuning->cpu_shape;
     tuning->has_device_fence = tuning->has_ptx || tuning->has_clang_builtins;
+    /* Other drivers may copy all of an array, of which a call writes only the start. */
+    tuning->writes_host_arrays = tuning->fast_paths && is_pocl_on_cpu;
     if (tuning->heat_avoids_subnormals == CHOSEN_BY_VENDOR)
         tuning->heat_avoids_subnormals = strstr(device->name, "Intel") != NULL;
     if (tuning->cpu_shape && tuning->heat_form == HEAT_STRIPS)

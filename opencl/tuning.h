@@ -19,7 +19,8 @@ typedef struct {
      * work-item, each on a contiguous range with explicit vectors and no barrier. */
     bool cpu_shape;
     unsigned optimise, fast_paths;
-    bool has_ptx, has_clang_builtins, has_device_fence; /* the fast paths that this driver has */
+    /* The fast paths that this driver has. */
+    bool has_ptx, has_clang_builtins, has_device_fence, writes_host_arrays;
     classay_groups groups;
     unsigned dot_spans;
     unsigned reduce_items, reduce_spans, reduce_patience;

@@ -110,6 +110,25 @@ Test(library, host_vectors_may_overlap)
     cr_expect_eq(result, 8);
 }
 
+Test(library, reduce_on_the_host_may_work_in_place)
+{
+    enum { N = 300000 };
+    static int32_t keys[N], values[N]; /* NOLINT(readability-isolate-declaration) */
+    for (int32_t i = 0; i < N; i++) {
+        keys[i] = i / 2;
+        values[i] = i;
+    }
+    uint64_t count;
+    cr_assert_eq(classay_reduce_host(
+                     handle, &(classay_reduce_problem){CLASSAY_I32, CLASSAY_I32, CLASSAY_SUM, N},
+                     keys, values, keys, values, &count, &error),
+                 CLASSAY_OK);
+    int32_t right = 0;
+    while (right < N / 2 && keys[right] == right && values[right] == 4 * right + 1)
+        right++;
+    cr_expect(count == N / 2 && right == N / 2);
+}
+
 Test(library, an_operator_is_known_by_its_text_and_a_bad_one_does_no_harm)
 {
     const struct {

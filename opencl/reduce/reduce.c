@@ -207,8 +207,8 @@ classay_status classay_reduce_host(classay_handle *handle, const classay_reduce_
     reduce_buffers staged = {0};
     staged.keys = classay_call_lend(&call, 0, keys, problem->n, key_size);
     staged.values = classay_call_lend(&call, 1, values, problem->n, value_size);
-    staged.out_keys = classay_call_lend(&call, 2, NULL, problem->n, key_size);
-    staged.out_values = classay_call_lend(&call, 3, NULL, problem->n, value_size);
+    staged.out_keys = classay_call_lend_output(&call, 2, out_keys, problem->n, key_size);
+    staged.out_values = classay_call_lend_output(&call, 3, out_values, problem->n, value_size);
     reduce_and_read(&call, problem, staged, count);
     classay_call_read(&call, staged.out_keys.memory, *count * key_size, out_keys);
     classay_call_read(&call, staged.out_values.memory, *count * value_size, out_values);
