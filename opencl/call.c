@@ -183,14 +183,26 @@ void classay_call_copy(classay_call *call, classay_buffer from, classay_buffer t
     enqueued(call, code, &made, "copying a buffer");
 }
 
-void classay_call_write(classay_call *call, cl_mem memory, size_t bytes, const void *from)
+static void write_buffer(classay_call *call, cl_mem memory, cl_bool blocks, size_t bytes,
+                         const void *from)
 {
     if (!classay_call_ok(call) || bytes == 0)
         return;
     link made = next_link(call->handle);
-    const cl_int code = clEnqueueWriteBuffer(call->handle->queue, memory, CL_TRUE, 0, bytes, from,
+    const cl_int code = clEnqueueWriteBuffer(call->handle->queue, memory, blocks, 0, bytes, from,
                                              LINK_ARGS(call->handle, made));
     enqueued(call, code, &made, "writing to the device");
+}
+
+void classay_call_write(classay_call *call, cl_mem memory, size_t bytes, const void *from)
+{
+    write_buffer(call, memory, CL_TRUE, bytes, from);
+}
+
+void classay_call_start_write(classay_call *call, cl_mem memory, size_t bytes, const void *from)
+{
+    call->has_lent = true;
+    write_buffer(call, memory, CL_FALSE, bytes, from);
 }
 
 void classay_call_read(classay_call *call, cl_mem memory, size_t bytes, void *to)

@@ -128,6 +128,9 @@ double classay_call_finish(classay_call *call);
 void classay_call_write(classay_call *call, cl_mem memory, size_t bytes, const void *from);
 void classay_call_read(classay_call *call, cl_mem memory, size_t bytes, void *to);
 
+/* For a call that will end by reading a result, and whose caller's memory lasts until then. */
+void classay_call_start_write(classay_call *call, cl_mem memory, size_t bytes, const void *from);
+
 /* The same as a read, but cheaper if the buffer lies in the host's memory. */
 void classay_call_read_mapped(classay_call *call, cl_mem memory, size_t bytes, void *to);
 
@@ -156,16 +159,13 @@ void classay_call_read_answer(classay_call *call, cl_mem answer, size_t bytes, v
 
 void classay_drop_scratch(classay_handle *handle, size_t slot);
 
-/* A new buffer for a host-pointer form, filled from `contents` unless that is NULL. */
-classay_buffer classay_call_stage(classay_call *call, const void *contents, uint64_t count,
-                                  size_t element_size);
-
-/* The same for an array that the call reads once, where a copy or an allocation would
- * cost more than the work. `which` is below LENT_ARRAYS. A CPU reads `contents` where they are. */
+/* A buffer that stands for an input of a host-pointer form, until classay_unstage. `which` is below
+ * LENT_ARRAYS. A CPU reads `contents` where they are. */
 classay_buffer classay_call_lend(classay_call *call, size_t which, const void *contents,
                                  uint64_t count, size_t element_size);
 
-/* The same for an output, which must still be read back to `place`. That may then cost nothing. */
+/* The same for an output, which must still be read back. That may cost nothing if it is to go to
+ * `place`, which a failed call then spoils. `place` may be NULL. */
 classay_buffer classay_call_lend_output(classay_call *call, size_t which, void *place,
                                         uint64_t count, size_t element_size);
 void classay_unstage(classay_buffer buffer);

@@ -121,22 +121,13 @@ void classay_call_read_answer(classay_call *call, cl_mem answer, size_t bytes, v
         classay_call_read(call, answer, bytes, to);
 }
 
-classay_buffer classay_call_stage(classay_call *call, const void *contents, uint64_t count,
-                                  size_t element_size)
-{
-    cl_mem memory = allocate(call, count, element_size, NULL);
-    if (contents)
-        classay_call_write(call, memory, count * element_size, contents);
-    return (classay_buffer){memory, 0};
-}
-
 enum { MOST_BYTES_KEPT_LENT = 16 << 20 };
 
 /* A buffer that is the host's array itself, or NULL if that cannot be. */
 static cl_mem borrow(classay_call *call, size_t which, cl_mem_flags access, const void *array,
                      uint64_t count, size_t element_size)
 {
-    if (!classay_call_ok(call) || count == 0 ||
+    if (!classay_call_ok(call) || !array || count == 0 ||
         count > call->handle->device.max_buffer_bytes / element_size)
         return NULL;
     const size_t bytes = count * element_size;
@@ -160,19 +151,21 @@ static cl_mem borrow(classay_call *call, size_t which, cl_mem_flags access, cons
     return memory;
 }
 
-static classay_buffer stage_in_scratch(classay_call *call, size_t which, const void *contents,
-                                       uint64_t count, size_t element_size)
+static classay_buffer stage(classay_call *call, size_t which, const void *contents, uint64_t count,
+                            size_t element_size)
 {
-    if (count == 0 || count > MOST_BYTES_KEPT_LENT / element_size)
-        return classay_call_stage(call, contents, count, element_size);
-    cl_mem kept = classay_call_scratch(call, FIRST_LENT_SLOT + which, count * element_size);
-    if (classay_call_ok(call))
-        classay_call_check(call, clRetainMemObject(kept), "keeping a buffer");
-    if (!classay_call_ok(call))
-        return (classay_buffer){0};
+    cl_mem memory = NULL;
+    if (count > MOST_BYTES_KEPT_LENT / element_size) {
+        memory = allocate(call, count, element_size, NULL);
+    } else {
+        cl_mem kept = classay_call_scratch(call, FIRST_LENT_SLOT + which, count * element_size);
+        if (classay_call_ok(call))
+            classay_call_check(call, clRetainMemObject(kept), "keeping a buffer");
+        memory = classay_call_ok(call) ? kept : NULL;
+    }
     if (contents)
-        classay_call_write(call, kept, count * element_size, contents);
-    return (classay_buffer){kept, 0};
+        classay_call_start_write(call, memory, count * element_size, contents);
+    return (classay_buffer){memory, 0};
 }
 
 classay_buffer classay_call_lend(classay_call *call, size_t which, const void *contents,
@@ -181,8 +174,7 @@ classay_buffer classay_call_lend(classay_call *call, size_t which, const void *c
     cl_mem same = call->handle->device.type & CL_DEVICE_TYPE_CPU
                       ? borrow(call, which, CL_MEM_READ_ONLY, contents, count, element_size)
                       : NULL;
-    return same ? (classay_buffer){same, 0}
-                : stage_in_scratch(call, which, contents, count, element_size);
+    return same ? (classay_buffer){same, 0} : stage(call, which, contents, count, element_size);
 }
 
 classay_buffer classay_call_lend_output(classay_call *call, size_t which, void *place,
@@ -191,8 +183,7 @@ classay_buffer classay_call_lend_output(classay_call *call, size_t which, void *
     cl_mem same = call->handle->tuning.writes_host_arrays
                       ? borrow(call, which, CL_MEM_READ_WRITE, place, count, element_size)
                       : NULL;
-    return same ? (classay_buffer){same, 0}
-                : stage_in_scratch(call, which, NULL, count, element_size);
+    return same ? (classay_buffer){same, 0} : stage(call, which, NULL, count, element_size);
 }
 
 void classay_unstage(classay_buffer buffer)

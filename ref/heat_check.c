@@ -13,6 +13,19 @@ classay_status classay_heat_check_size(uint32_t width, uint32_t height, classay_
     return CLASSAY_OK;
 }
 
+/* Compilers turn a block of fixed length, with no exit, into vector instructions. */
+static bool are_known(const uint8_t *kinds, size_t count)
+{
+    enum { BLOCK = 64 };
+    uint8_t highest = 0;
+    for (; count >= BLOCK; count -= BLOCK, kinds += BLOCK)
+        for (size_t i = 0; i < BLOCK; i++)
+            highest = kinds[i] > highest ? kinds[i] : highest;
+    for (size_t i = 0; i < count; i++)
+        highest = kinds[i] > highest ? kinds[i] : highest;
+    return highest <= CLASSAY_INSULATOR;
+}
+
 classay_status classay_heat_check(const classay_heat_problem *problem, const uint8_t *kinds,
                                   classay_error *error)
 {
@@ -22,6 +35,8 @@ classay_status classay_heat_check(const classay_heat_problem *problem, const uin
 
     for (size_t y = 0; y < problem->height; y++) {
         const bool is_outer_row = y == 0 || y == problem->height - 1;
+        if (!is_outer_row && are_known(kinds + y * problem->width, problem->width))
+            continue;
         for (size_t x = 0; x < problem->width; x++) {
             const uint8_t kind = kinds[y * problem->width + x];
             if (kind > CLASSAY_INSULATOR)

@@ -13,6 +13,8 @@ enum {
     MOST_ELEMENTS_PER_ITEM = 1 << 14,
     MOST_ELEMENTS_PER_CORE = 1 << 30,
     SMALL_GROUP = 32,
+    LONGEST_TINY_DOT = 64,
+    TINY_DOTS_PER_CORE = 256, /* at a time */
 };
 
 static const char *const sources[] = {dot_cl, NULL};
@@ -59,7 +61,9 @@ static void launch(classay_call *call, const classay_dot_problem *problem,
         tuning->cpu_shape ? 64 / classay_type_size(sum) : 16 / classay_type_size(element);
 
     /* Many short dots would leave most of each large group idle. */
-    const bool is_short = batch->count > 1 && (uint64_t)n < tuning->groups.dot * lanes * CHAINS;
+    const bool is_tiny = n <= LONGEST_TINY_DOT && batch->count > 4 * (uint64_t)n + 1;
+    const bool is_short =
+        batch->count > 1 && (uint64_t)n < tuning->groups.dot * lanes * CHAINS && !is_tiny;
     const unsigned group =
         is_short ? (unsigned)smaller(tuning->groups.dot, SMALL_GROUP) : tuning->groups.dot;
     classay_program *program = classay_call_program(
@@ -78,6 +82,18 @@ static void launch(classay_call *call, const classay_dot_problem *problem,
     at.x.offset += classay_dot_index(n, incx, 0);
     at.y.offset += classay_dot_index(n, incy, 0);
 
+    const float addend = routine == CLASSAY_SDSDOT ? problem->addend : 0;
+    if (is_tiny) {
+        const cl_uint each = tuning->cpu_shape ? TINY_DOTS_PER_CORE : 1;
+        classay_call_launch(
+            call, program, "sum_tiny_dots", divide_up(batch->count, (uint64_t)group * each), 1,
+            ARGS(BUFFER_ARGS(at.x), ARG(cl_long, incx), ARG(cl_ulong, batch->x_stride),
+                 BUFFER_ARGS(at.y), ARG(cl_long, incy), ARG(cl_ulong, batch->y_stride),
+                 ARG(cl_uint, (cl_uint)n), ARG(cl_ulong, batch->count), ARG(cl_uint, each),
+                 ARG(cl_float, addend), BUFFER_ARGS(at.results)));
+        return;
+    }
+
     const uint64_t span =
         span_length(call->handle, (uint64_t)n, batch->count, group, group * lanes * CHAINS / parts);
     const uint64_t spans = larger(divide_up((uint64_t)n, span), 1);
@@ -87,7 +103,6 @@ static void launch(classay_call *call, const classay_dot_problem *problem,
     cl_mem span_sums =
         classay_call_scratch(call, 0, spans > 1 ? groups * parts * classay_type_size(sum) : 0);
     cl_mem arrivals = classay_call_counters(call, spans > 1 ? batch->count : 1);
-    const float addend = routine == CLASSAY_SDSDOT ? problem->addend : 0;
     classay_call_launch(
         call, program, "sum_spans", groups, 1,
         ARGS(BUFFER_ARGS(at.x), ARG(cl_long, incx), ARG(cl_ulong, batch->x_stride),

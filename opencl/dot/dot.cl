@@ -17,7 +17,7 @@ typedef JOIN(SUM, LANES) sum_vector;
 #define STRIDE (GROUP_SIZE * LANES * CHAINS)
 
 /* Loops over single numbers take this many a turn, to have their loads in flight together. */
-#define AT_ONCE (CPU_SHAPE ? 1 : 8)
+#define AT_ONCE 8
 
 #if PARTS == 1
 typedef SUM number;
@@ -115,24 +115,45 @@ INLINE number sum_strides(global const ELEMENT *x, global const ELEMENT *y, uint
 #endif
 }
 
-/* This work-item's share of `count` elements, which lie `incx` and `incy` reals apart. */
+/* Every `step`th element from `first` up to `count`. They lie `incx` and `incy` reals apart. */
+INLINE number sum_singly(global const ELEMENT *x, long incx, global const ELEMENT *y, long incy,
+                         uint first, uint step, uint count)
+{
+    number sum = 0;
+#if CPU_SHAPE
+    /* A turn is summed apart, so that the next need not wait for it. */
+    for (; first + (AT_ONCE - 1) * step < count; first += AT_ONCE * step) {
+        number some = product(x + first * incx, y + first * incy);
+#pragma unroll
+        for (long turn = 1; turn < AT_ONCE; turn++)
+            some += product(x + (first + turn * step) * incx, y + (first + turn * step) * incy);
+        sum += some;
+    }
+    for (; first < count; first += step)
+        sum += product(x + first * incx, y + first * incy);
+#else
+    /* Loads past the end repeat the last, so that none of them waits on a branch. */
+    for (; first < count; first += AT_ONCE * step) {
+#pragma unroll
+        for (uint turn = 0; turn < AT_ONCE; turn++) {
+            const uint i = first + turn * step;
+            const number term = product(x + min(i, count - 1) * incx, y + min(i, count - 1) * incy);
+            sum += i < count ? term : (number)0;
+        }
+    }
+#endif
+    return sum;
+}
+
+/* This work-item's share of `count` elements. */
 INLINE number sum_span(global const ELEMENT *x, long incx, global const ELEMENT *y, long incy,
                        uint count)
 {
     const bool in_vectors =
         incx == PARTS && incy == PARTS && CAN_MOVE_VECTORS(LANES, x) && CAN_MOVE_VECTORS(LANES, y);
     const uint turns = in_vectors ? count / (STRIDE / PARTS) : 0;
-    number sum = sum_strides(x, y, turns);
-    for (uint first = turns * (STRIDE / PARTS) + item_id(); first < count;
-         first += AT_ONCE * GROUP_SIZE) {
-#pragma unroll
-        for (uint turn = 0; turn < AT_ONCE; turn++) {
-            const uint i = first + turn * GROUP_SIZE;
-            const number term = product(x + min(i, count - 1) * incx, y + min(i, count - 1) * incy);
-            sum += i < count ? term : (number)0;
-        }
-    }
-    return sum;
+    return sum_strides(x, y, turns) +
+           sum_singly(x, incx, y, incy, turns * (STRIDE / PARTS) + item_id(), GROUP_SIZE, count);
 }
 
 INLINE number sum_of_spans(global const number *span_sums, uint spans, local number *sums)
@@ -176,6 +197,21 @@ KERNEL void sum_spans(global const ELEMENT *x, ulong x_start, long incx, ulong x
 #endif
     if (item_id() == 0 && has_total)
         store_result(sum, addend, results, results_offset + which);
+}
+
+/* For many dots too short to share out: a work-item does `each` of them by itself. */
+KERNEL void sum_tiny_dots(global const ELEMENT *x, ulong x_start, long incx, ulong x_stride,
+                          global const ELEMENT *y, ulong y_start, long incy, ulong y_stride, uint n,
+                          ulong dots, uint each, float addend, global RESULT *results,
+                          ulong results_offset)
+{
+    const ulong first = get_global_id(0) * each;
+    for (ulong which = first; which < min(first + each, dots); which++) {
+        const number sum =
+            sum_singly(x + PARTS * (x_start + which * x_stride), PARTS * incx,
+                       y + PARTS * (y_start + which * y_stride), PARTS * incy, 0, 1, n);
+        store_result(sum, addend, results, results_offset + which);
+    }
 }
 
 /* One group for each dot, where sum_spans has no way to finish the job. */

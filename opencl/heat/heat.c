@@ -93,11 +93,10 @@ classay_status classay_heat_host_watched(classay_handle *handle,
         return status;
     classay_call call = classay_call_begin(handle, NULL, error);
     const size_t cells = (size_t)problem->width * problem->height;
-    const classay_buffer staged[] = {
-        classay_call_stage(&call, kinds, cells, 1),
-        classay_call_stage(&call, temperatures, cells, sizeof(float)),
-        classay_call_stage(&call, NULL, cells, sizeof(float)),
-    };
+    classay_buffer staged[3];
+    staged[0] = classay_call_lend(&call, 0, kinds, cells, 1);
+    staged[1] = classay_call_lend(&call, 1, temperatures, cells, sizeof(float));
+    staged[2] = classay_call_lend_output(&call, 2, NULL, cells, sizeof(float));
     if (classay_call_ok(&call))
         enqueue((classay_heat_run){&call, problem, staged[0], .latest = staged[1],
                                    .after = staged[2], .watch = watch, .user = user});

@@ -11,7 +11,6 @@ INLINE void prefetch_tile(const tile_view *tile, prefetched *mine)
 {
 }
 
-#ifndef OP_custom
 #define VECTORS 4
 #define STRETCH (16 * VECTORS)
 
@@ -22,6 +21,34 @@ typedef JOIN(VALUE, 16) value_vector;
 #define AS_CHOICE(mask) (convert_long16(mask) != 0) /* Rusticl 22 needs the comparison */
 #endif
 
+#ifdef OP_custom
+/* The caller's operator takes no vectors, and minds the order. */
+INLINE value_vector scan_lanes(value_vector before, value_vector values, int16 is_cut)
+{
+    VALUE lanes[16];
+    int cuts[16];
+    VECTOR_AT(private, VALUE, 16, lanes) = values;
+    VECTOR_AT(private, int, 16, cuts) = is_cut;
+    VALUE so_far = before.s0;
+#pragma unroll
+    for (uint i = 0; i < 16; i++)
+        lanes[i] = so_far = cuts[i] ? lanes[i] : combine(so_far, lanes[i]);
+    return VECTOR_AT(private, VALUE, 16, lanes);
+}
+
+/* Four chains of neighbours, which need not wait for each other. */
+INLINE VALUE combine_stretch(global const VALUE *values)
+{
+    VALUE chains[VECTORS];
+#pragma unroll
+    for (uint i = 0; i < 16; i++)
+#pragma unroll
+        for (uint chain = 0; chain < VECTORS; chain++)
+            chains[chain] =
+                i == 0 ? values[16 * chain] : combine(chains[chain], values[16 * chain + i]);
+    return combine(combine(chains[0], chains[1]), combine(chains[2], chains[3]));
+}
+#else
 /* One step of a scan across the lanes: those that no start cuts off join the lane `reach` back. */
 #define SCAN_STEP(reach, lanes_back)                                                           \
     values = AS_CHOICE(is_cut | (lane < reach)) ? values : combine(values.lanes_back, values); \
@@ -38,14 +65,6 @@ INLINE value_vector scan_lanes(value_vector before, value_vector values, int16 i
     return AS_CHOICE(is_cut) ? values : combine(before, values);
 }
 
-INLINE uint or_of_lanes(uint16 bits)
-{
-    bits |= bits.s89abcdef01234567;
-    bits |= bits.s45670123cdef89ab;
-    bits |= bits.s23016745ab89efcd;
-    return bits.s0 | bits.s1;
-}
-
 /* Out of order, which no built-in operator minds so long as the first value stays first. */
 INLINE VALUE combine_stretch(global const VALUE *values)
 {
@@ -57,6 +76,15 @@ INLINE VALUE combine_stretch(global const VALUE *values)
     all = combine(all, all.s45670123cdef89ab);
     all = combine(all, all.s23016745ab89efcd);
     return combine(all.s0, all.s1);
+}
+#endif
+
+INLINE uint or_of_lanes(uint16 bits)
+{
+    bits |= bits.s89abcdef01234567;
+    bits |= bits.s45670123cdef89ab;
+    bits |= bits.s23016745ab89efcd;
+    return bits.s0 | bits.s1;
 }
 
 /* Takes STRETCH items at once, and lists the runs that they finish. */
@@ -109,7 +137,6 @@ INLINE piece take_stretch(global const KEY *keys, global const VALUE *values, pi
     }
     return after;
 }
-#endif
 
 /* Leaves the runs that end in the tile at the start of the list. */
 INLINE outline list_runs(const tile_view *tile, const prefetched *mine, local tile_list *list,
@@ -119,13 +146,11 @@ INLINE outline list_runs(const tile_view *tile, const prefetched *mine, local ti
     piece so_far = make_piece(1, tile->values[0]);
     size_t i = 1;
     while (i < tile->length) {
-#ifdef STRETCH
         if (i % 16 == 0 && i + STRETCH <= tile->length) {
             so_far = take_stretch(keys + i, tile->values + i, so_far, list);
             i += STRETCH;
             continue;
         }
-#endif
         /* Until a run is over, its place in the list is written again for each item. */
         list->keys[so_far.starts - 1] = keys[i - 1];
         list->values[so_far.starts - 1] = so_far.value;

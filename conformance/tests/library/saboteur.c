@@ -123,7 +123,8 @@ CALL(clSetKernelArg, (cl_kernel of, cl_uint index, size_t size, const void *valu
 WRAP(cl_int, clEnqueueNDRangeKernel,
      (cl_command_queue on, cl_kernel kernel, cl_uint rank, const size_t *offset,
       const size_t *global, const size_t *local, WAITING),
-     (on, kernel, rank, offset, global, local, WAITS), CL_OUT_OF_RESOURCES, event != NULL)
+     (on, kernel, rank, offset, global, local, WAITS),
+     plan.keeps_failing ? CL_OUT_OF_RESOURCES : CL_OUT_OF_HOST_MEMORY, event != NULL)
 CALL(clEnqueueMarkerWithWaitList, (cl_command_queue on, WAITING), (on, WAITS), event)
 CALL(clEnqueueReadBuffer,
      (cl_command_queue on, cl_mem from, cl_bool blocks, size_t at, size_t size, void *to, WAITING),
