@@ -37,8 +37,7 @@ static classay_status compute(const char *device, classay_reduce_op op, const ch
                                             &(classay_reduce_operator){source, NULL}};
     for (size_t i = 0; i < 2; i++) {
         out[i].type = in[i].type;
-        out[i].elements = g_try_malloc_n(problem.n + 1, classay_type_size(in[i].type));
-        if (!out[i].elements)
+        if (!npy_allocate(&out[i], problem.n))
             return CLASSAY_FAIL(error, CLASSAY_OUT_OF_MEMORY, "no memory for the outputs");
     }
     classay_handle *handle;
