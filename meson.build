@@ -41,6 +41,15 @@ subdir('opencl')
 wants_tools = get_option('tools').disable_auto_if(meson.is_subproject())
 wants_tests = get_option('tests').disable_auto_if(meson.is_subproject())
 
+# An installation has plugin.h beside the other headers, so a subproject gives it too.
+foreach kind : [[true, classay_dep], [false, shared_classay_dep]]
+  meson.override_dependency(
+    'classay',
+    declare_dependency(dependencies: kind[1], include_directories: 'conformance/include'),
+    static: kind[0],
+  )
+endforeach
+
 if not wants_tests.disabled()
   # The home folder, where drivers cache their kernels, may be read-only.
   test_environment = {'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'}

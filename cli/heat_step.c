@@ -5,14 +5,10 @@
 #include "driver_cache.h"
 #include "heat/exact_heat.h"
 #include "heat/hpce_device.h"
+#include "heat/oracle_runs.h"
 
 #include <inttypes.h>
 #include <unistd.h>
-
-/* In cell updates by the oracle: what starting OpenCL takes, and what a launch does. */
-#define START_UP_UPDATES 2.5e8
-#define LEAST_UPDATES_A_STEP 1024.0
-#define ORACLE_UPDATES_BETWEEN_REPORTS 1e8
 
 enum { QUIET_SECONDS = 1, REPORTS_A_SECOND = 10 };
 
@@ -30,34 +26,6 @@ static void show_progress(void *user, uint32_t steps_done)
     run->next_report = now + 1.0 / REPORTS_A_SECOND;
     fprintf(stderr, "\r\033[KStep %" PRIu32 " of %" PRIu32 ", about %.0f s to go", steps_done,
             run->steps, (now - run->start) * (run->steps - steps_done) / steps_done);
-}
-
-static double cells_of(const classay_heat_problem *problem)
-{
-    return (double)problem->width * problem->height;
-}
-
-static bool repays_start_up(const classay_heat_problem *problem)
-{
-    /* Even a CPU device is six times as fast, but it steps margins too. Moving the world there and
-     * back takes about one step. */
-    const double on_device =
-        LEAST_UPDATES_A_STEP + (problem->width + 32.0) * (problem->height + 32.0) / 6;
-    return problem->steps > 1 &&
-           (problem->steps - 1) * (cells_of(problem) - on_device) > START_UP_UPDATES;
-}
-
-static classay_status step_on_oracle(classay_world *world, classay_heat_problem problem,
-                                     progress *run, classay_error *error)
-{
-    const double most = ORACLE_UPDATES_BETWEEN_REPORTS / (cells_of(&problem) + 1) + 4;
-    classay_status status = CLASSAY_OK;
-    for (uint32_t done = 0; done < run->steps && status == CLASSAY_OK; done += problem.steps) {
-        show_progress(run, done);
-        problem.steps = (uint32_t)MIN(run->steps - done, most);
-        status = classay_ref_heat(&problem, world->kinds, world->temperatures, error);
-    }
-    return status;
 }
 
 static classay_status step_on_device(const classay_device *device, const char *variant,
@@ -106,7 +74,8 @@ classay_status step_world(const step_options *wanted, classay_world *world, clas
     const double start = seconds_now();
     progress run = {problem.steps, start, start + QUIET_SECONDS};
     status = chosen.is_oracle
-                 ? step_on_oracle(world, problem, &run, error)
+                 ? ref_heat_watched(&problem, world->kinds, world->temperatures, show_progress,
+                                    &run, error)
                  : step_on_device(&chosen.device, wanted->variant, world, &problem, &run, error);
     if (run.next_report > start + QUIET_SECONDS)
         fputs("\r\033[K", stderr);

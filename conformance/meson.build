@@ -77,6 +77,7 @@ conformance_library = static_library(
   'heat/heat_picture.c',
   'heat/hpce_device.c',
   'heat/step_command.c',
+  'heat/oracle_runs.c',
   'heat/world_png.c',
   'reduce/custom_operators.c',
   'reduce/reduce_algorithm.c',
@@ -256,8 +257,4 @@ foreach name, target : built
   tools += target
 endforeach
 
-meson.override_dependency(
-  'classay-plugin',
-  plugin_dep.partial_dependency(compile_args: true, includes: true),
-)
 install_subdir('include/classay', install_dir: get_option('includedir'))

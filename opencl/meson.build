@@ -79,8 +79,6 @@ shared_classay_dep = declare_dependency(
   include_directories: opencl_include,
   dependencies: [shared_ref_dep, opencl],
 )
-meson.override_dependency('classay', classay_dep, static: true)
-meson.override_dependency('classay', shared_classay_dep, static: false)
 
 pkgconfig.generate(
   shared_classay,
