@@ -29,6 +29,8 @@ classay = executable(
     '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
   ],
   dependencies: bench_dep,
+  # Another project's `meson test` builds only this, and `check` needs these.
+  link_depends: [built['classay-worker'], built['builtin'], built['program'], built['ref']],
   install: true,
 )
 
