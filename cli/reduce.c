@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include "files.h"
+#include "large_array.h"
 #include "npy.h"
 
 #include <inttypes.h>
@@ -37,7 +38,8 @@ static classay_status compute(const char *device, classay_reduce_op op, const ch
                                             &(classay_reduce_operator){source, NULL}};
     for (size_t i = 0; i < 2; i++) {
         out[i].type = in[i].type;
-        if (!npy_allocate(&out[i], problem.n))
+        out[i].elements = try_large_array(problem.n, classay_type_size(in[i].type));
+        if (!out[i].elements)
             return CLASSAY_FAIL(error, CLASSAY_OUT_OF_MEMORY, "no memory for the outputs");
     }
     classay_handle *handle;

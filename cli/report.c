@@ -34,9 +34,7 @@ static int show(reports *wanted, const json_t *results)
     FILE *terminal = reports_terminal(wanted);
     write_heading(terminal, results);
     const bool is_comparison = json_object_get(results, "worse");
-    const json_t *cases = json_object_get(results, "cases");
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *record = json_array_get(cases, i);
+    FOR_EACH_IN (results, "cases", record) {
         if (json_object_get(record, "timing") ||
             (is_comparison ? json_object_get(record, "was") != NULL
                            : is_failure(record_status(record))))

@@ -10,7 +10,7 @@ static bool would_lose_results(const char *path, size_t kind, const json_t *resu
         results_read(path, &stored, NULL) != CLASSAY_OK)
         return false;
     return kind != JSON_REPORT ||
-           (results && results_cases_in_common(stored, results) < results_count(stored, "").all);
+           (results && results_cases_in_common(stored, results) < results_count(stored).all);
 }
 
 classay_status reports_open(reports *wanted, const char *const *inputs, const json_t *results,

@@ -127,8 +127,7 @@ static int run_selected(const run_kind *kind, run_options *options, run_setup se
     if (results)
         add_crossovers(results);
     /* A run that could not start must not replace an earlier one's reports. */
-    const bool has_results =
-        results && (status == CLASSAY_OK || results_count(results, "").all > 0);
+    const bool has_results = results && (status == CLASSAY_OK || results_count(results).all > 0);
     const bool is_written = !has_results || reports_finish(&options->wanted, results);
     if (status != CLASSAY_OK)
         return exit_status_of(status, &error);

@@ -116,3 +116,8 @@ const char *case_variant(const char *text)
     const char *at = strchr(text, '@');
     return at ? at + 1 : "";
 }
+
+char *case_algorithm(const char *text)
+{
+    return g_strndup(text, strcspn(text, "/"));
+}

@@ -33,6 +33,9 @@ char *case_text(case_id *id, const char *key); /* for g_free, or NULL */
 unsigned case_choice(case_id *id, const char *key, const char *const *names, unsigned usual);
 unsigned case_name(case_id *id, const char *word, const char *const *names);
 
+/* The part before the first "/", for g_free. */
+char *case_algorithm(const char *text);
+
 /* The part after "@", or "". */
 const char *case_variant(const char *text);
 

@@ -1,10 +1,11 @@
 #include "npy.h"
 
+#include "large_array.h"
+
 #include <glib.h>
 
 #include <errno.h>
 #include <inttypes.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 
 #define MAGIC "\x93NUMPY"
@@ -107,19 +108,6 @@ static classay_status parse_header(const char *header, npy_array *array, bool *i
     return CLASSAY_OK;
 }
 
-bool npy_allocate(npy_array *array, uint64_t count)
-{
-    const size_t size = (array->is_complex ? 2 : 1) * classay_type_size(array->type);
-    array->elements = g_try_malloc_n(count + 1, size);
-
-    /* Faults on small pages would take most of a command's time. */
-    enum { HUGE_PAGE = 2 << 20 };
-    const size_t lead = -(uintptr_t)array->elements % HUGE_PAGE;
-    if (array->elements && count * size > lead)
-        madvise((char *)array->elements + lead, count * size - lead, MADV_HUGEPAGE);
-    return array->elements != NULL;
-}
-
 static classay_status read_elements(FILE *file, npy_array *array, bool is_swapped,
                                     classay_error *error)
 {
@@ -128,7 +116,7 @@ static classay_status read_elements(FILE *file, npy_array *array, bool is_swappe
     struct stat about;
     const bool is_short = fstat(fileno(file), &about) == 0 && S_ISREG(about.st_mode) &&
                           (uint64_t)(about.st_size - ftello(file)) < array->count * size;
-    if (!is_short && !npy_allocate(array, array->count))
+    if (!is_short && !(array->elements = try_large_array(array->count, size)))
         return REFUSE("no memory for its %" PRIu64 " elements", array->count);
     if (is_short || fread(array->elements, size, array->count, file) != array->count)
         return REFUSE("it ends before the last of its %" PRIu64 " elements", array->count);

@@ -15,9 +15,6 @@ typedef struct {
     void *elements; /* in the host's byte order, for g_free */
 } npy_array;
 
-/* Makes room for elements of the array's type. */
-bool npy_allocate(npy_array *array, uint64_t count);
-
 classay_status npy_read(const char *path, npy_array *array, classay_error *error);
 void npy_write(FILE *file, const npy_array *array); /* which is not complex */
 

@@ -1,5 +1,6 @@
 #include "results.h"
 
+#include "case_id.h"
 #include "files.h"
 #include "text.h"
 
@@ -143,14 +144,10 @@ classay_status results_read(const char *path, json_t **results, classay_error *e
     return status == CLASSAY_OK ? results_parse(text, path, results, error) : status;
 }
 
-status_counts results_count(const json_t *results, const char *prefix)
+status_counts results_count(const json_t *results)
 {
     status_counts counts = {0};
-    const json_t *cases = json_object_get(results, "cases");
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *record = json_array_get(cases, i);
-        if (!g_str_has_prefix(text_field(record, "id"), prefix))
-            continue;
+    FOR_EACH_IN (results, "cases", record) {
         counts.of[record_status(record)]++;
         counts.all++;
         counts.failures += is_failure(record_status(record));
@@ -159,14 +156,28 @@ status_counts results_count(const json_t *results, const char *prefix)
     return counts;
 }
 
+json_t *results_by_algorithm(const json_t *results)
+{
+    json_t *parts = json_object();
+    FOR_EACH_IN (results, "cases", record) {
+        g_autofree char *name = case_algorithm(text_field(record, "id"));
+        if (!json_object_get(parts, name))
+            json_object_set_new(
+                parts, name,
+                json_pack("{ss s[]}", "subject", text_field(results, "subject"), "cases"));
+        json_array_append(json_object_get(json_object_get(parts, name), "cases"), record);
+    }
+    return parts;
+}
+
 bool results_are_void(const json_t *results)
 {
-    const status_counts counts = results_count(results, "");
+    const status_counts counts = results_count(results);
     return counts.judged == 0 || (json_int_t)counts.all < integer_field(results, "planned");
 }
 
 bool results_have_failed(const json_t *results)
 {
     const json_t *worse = json_object_get(results, "worse");
-    return worse ? json_integer_value(worse) > 0 : results_count(results, "").failures > 0;
+    return worse ? json_integer_value(worse) > 0 : results_count(results).failures > 0;
 }

@@ -10,6 +10,12 @@
 
 enum { RESULTS_FORMAT_VERSION = 1 };
 
+#define FOR_EACH_IN(parent, key, item)                                                    \
+    for (json_t *item##_list = json_object_get(parent, key), *item = NULL; item##_list;   \
+         item##_list = NULL)                                                              \
+        for (size_t item##_place = 0; (item = json_array_get(item##_list, item##_place)); \
+             item##_place++)
+
 /* `device` may be NULL, for the oracles. */
 json_t *device_as_json(const classay_device *device, size_t index);
 
@@ -42,8 +48,10 @@ typedef struct {
     size_t all, failures, judged;
 } status_counts;
 
-/* Counts the cases whose ids start with `prefix`. */
-status_counts results_count(const json_t *results, const char *prefix);
+status_counts results_count(const json_t *results);
+
+/* Maps each algorithm that the ids name, known or not, to the subject and its "cases" there. */
+json_t *results_by_algorithm(const json_t *results);
 
 /* Whether a case failed or, after a comparison, whether one got worse. */
 bool results_have_failed(const json_t *results);

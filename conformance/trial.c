@@ -1,9 +1,9 @@
 #include "algorithm.h"
+#include "large_array.h"
 
 #include <inttypes.h>
-#include <sys/mman.h>
 
-enum { GUARD_BYTES = 1024, HUGE_PAGE_BYTES = 2 << 20 };
+enum { GUARD_BYTES = 1024 };
 
 void trial_declare(trial *self, size_t i, const char *name, array_role role, uint64_t count,
                    size_t element_size)
@@ -53,23 +53,13 @@ static void poison(const trial *self, size_t i)
     fill_with_poison(self->arrays[i], self->work.arrays[i].bytes);
 }
 
-/* Huge pages save most of the time that a large case would spend in page faults. */
-static void *allocate(size_t bytes)
-{
-    void *memory = NULL;
-    if (posix_memalign(&memory, bytes < HUGE_PAGE_BYTES ? 64 : HUGE_PAGE_BYTES, bytes) == 0 &&
-        bytes >= HUGE_PAGE_BYTES)
-        madvise(memory, bytes, MADV_HUGEPAGE);
-    return memory;
-}
-
 classay_status trial_fill(trial *self, random_source *source, classay_error *error)
 {
     for (size_t i = 0; i < MAX_ARRAYS && self->work.arrays[i].role != UNUSED; i++) {
         const job_array *array = &self->work.arrays[i];
-        self->arrays[i] = allocate(array->bytes);
+        self->arrays[i] = try_large_array(array->bytes, 1);
         if (array->role != INPUT)
-            self->expected[i] = allocate(array->bytes);
+            self->expected[i] = try_large_array(array->bytes, 1);
         if (!self->arrays[i] || (array->role != INPUT && !self->expected[i]))
             return CLASSAY_FAIL(error, CLASSAY_OUT_OF_MEMORY, "no memory for %s", array->name);
         if (array->role == INPUT)

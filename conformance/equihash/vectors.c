@@ -97,6 +97,8 @@ static classay_status read_vector(equihash_vector *vector, json_t *object, class
     vector->puzzle.input_size = vector->input->len;
     memcpy(vector->puzzle.nonce, nonce->data, nonce->len);
 
+    if (all && one)
+        return REFUSE("it has both solutions and a solution_hex");
     if (all ? !json_is_array(all) : !one)
         return REFUSE("it has neither a list of solutions nor a solution_hex");
     vector->lists = !is_valid ? NOT_SOLUTIONS : all ? ALL_SOLUTIONS : SOME_SOLUTIONS;

@@ -104,10 +104,8 @@ static bool lacks_kernels(const rubric_part *part, const json_t *record)
 
 bool is_wholly_correct(const rubric_part *part, const json_t *record)
 {
-    const json_t *groups = json_object_get(record, "groups");
-    for (size_t i = 0; i < json_array_size(groups); i++) {
-        const json_t *group = json_array_get(groups, i);
-        const status_counts counts = results_count(group, "");
+    FOR_EACH_IN (record, "groups", group) {
+        const status_counts counts = results_count(group);
         if (strcmp(text_field(group, "check"), group_kind_names[SPEED_GROUP]) != 0 &&
             counts.of[PASS] < counts.all)
             return false;
@@ -117,7 +115,7 @@ bool is_wholly_correct(const rubric_part *part, const json_t *record)
 
 static double share_earned(const rubric_group *group, const json_t *record)
 {
-    const status_counts counts = results_count(record, "");
+    const status_counts counts = results_count(record);
     if (counts.of[PASS] < counts.all && (group->needs_all || group->kind == SPEED_GROUP))
         return 0;
     if (group->kind != SPEED_GROUP)
@@ -148,7 +146,7 @@ static void score_part(const rubric *rules, const rubric_part *part, json_t *rec
         add_to(record, "score", real_field(found, "score"));
         add_to(record, "max_score", group->marks);
         json_object_set_new(found, "passed",
-                            json_integer((json_int_t)results_count(found, "").of[PASS]));
+                            json_integer((json_int_t)results_count(found).of[PASS]));
         json_object_set_new(found, "planned", json_integer(group->ids->len));
         if (group->kind == SPEED_GROUP && !is_wholly_correct(part, record))
             set_text_field(found, "note", "not timed: speed counts only for correct work");

@@ -103,9 +103,7 @@ static void compare_timings(const json_t *old, json_t *record, double drift)
 static json_t *medians_by_peer(const json_t *record)
 {
     json_t *medians = json_object();
-    const json_t *peers = json_object_get(record, "peers");
-    for (size_t i = 0; i < json_array_size(peers); i++) {
-        const json_t *peer = json_array_get(peers, i);
+    FOR_EACH_IN (record, "peers", peer) {
         json_object_set(medians, text_field(peer, "name"),
                         json_object_get(json_object_get(peer, "timing"), "median"));
     }

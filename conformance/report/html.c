@@ -1,4 +1,3 @@
-#include "algorithm.h"
 #include "markup.h"
 #include "page.css.h"
 #include "report.h"
@@ -40,9 +39,7 @@ static void write_timed_rows(FILE *file, const json_t *record)
         print_markup(file, "<meter value=\"%.3f\"></meter> %s",
                      real_field(json_object_get(record, "timing"), "share"), share);
 
-    const json_t *peers = json_object_get(record, "peers");
-    for (size_t i = 0; i < json_array_size(peers); i++) {
-        const json_t *peer = json_array_get(peers, i);
+    FOR_EACH_IN (record, "peers", peer) {
         g_autofree char *theirs = describe_timing(peer);
         g_autofree char *ratio = describe_ratio(peer);
         if (*theirs)
@@ -58,14 +55,12 @@ static void write_timed_rows(FILE *file, const json_t *record)
     fputc('\n', file);
 }
 
-static void write_timings(FILE *file, const json_t *results, const char *prefix)
+static void write_timings(FILE *file, const json_t *results)
 {
-    const json_t *cases = json_object_get(results, "cases");
-    write_plots(file, results, prefix);
+    write_plots(file, results);
     fputs("<div class=\"wide\"><table class=\"timings\">\n", file);
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *record = json_array_get(cases, i);
-        if (json_object_get(record, "timing") && g_str_has_prefix(text_field(record, "id"), prefix))
+    FOR_EACH_IN (results, "cases", record) {
+        if (json_object_get(record, "timing"))
             write_timed_rows(file, record);
     }
     fputs("</table></div>\n", file);
@@ -86,14 +81,12 @@ static bool needs_attention(const json_t *record)
 }
 
 /* Returns how many cases were left out. */
-static size_t write_table(FILE *file, const json_t *cases, const char *prefix, bool with_attention)
+static size_t write_table(FILE *file, const json_t *results, bool with_attention)
 {
     size_t left_out = 0;
     fputs("<table>\n", file);
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *record = json_array_get(cases, i);
-        if (!g_str_has_prefix(text_field(record, "id"), prefix) ||
-            (json_object_get(record, "timing") && !needs_attention(record)))
+    FOR_EACH_IN (results, "cases", record) {
+        if (json_object_get(record, "timing") && !needs_attention(record))
             continue;
         if (needs_attention(record) == with_attention)
             write_html_row(file, record);
@@ -104,9 +97,23 @@ static size_t write_table(FILE *file, const json_t *cases, const char *prefix, b
     return left_out;
 }
 
+static void write_algorithm(FILE *file, const char *name, const json_t *part)
+{
+    const status_counts counts = results_count(part);
+    g_autofree char *tally = describe_counts(counts);
+    print_markup(file, "<h2>%s <span class=\"dim\">%s</span></h2>\n", name, tally);
+    const size_t others = write_table(file, part, true);
+    write_timings(file, part);
+    if (others == 0)
+        return;
+    fprintf(file, "<details><summary>%zu %s</summary>\n", others,
+            others < counts.all ? "more" : "in all");
+    write_table(file, part, false);
+    fputs("</details>\n", file);
+}
+
 void write_html(FILE *file, const json_t *results)
 {
-    const json_t *cases = json_object_get(results, "cases");
     g_autofree char *run = describe_run(results);
     g_autofree char *outcome = describe_outcome(results);
     write_html_head(file, run);
@@ -121,21 +128,10 @@ void write_html(FILE *file, const json_t *results)
         if (*notes[i])
             print_markup(file, "<p class=\"lines\">%s</p>\n", notes[i]);
 
-    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        const status_counts counts = results_count(results, algorithms[i]->name);
-        if (counts.all == 0)
-            continue;
-        g_autofree char *tally = describe_counts(counts);
-        print_markup(file, "<h2>%s <span class=\"dim\">%s</span></h2>\n", algorithms[i]->name,
-                     tally);
-        const size_t others = write_table(file, cases, algorithms[i]->name, true);
-        write_timings(file, results, algorithms[i]->name);
-        if (others == 0)
-            continue;
-        fprintf(file, "<details><summary>%zu %s</summary>\n", others,
-                others < counts.all ? "more" : "in all");
-        write_table(file, cases, algorithms[i]->name, false);
-        fputs("</details>\n", file);
-    }
+    json_auto_t *parts = results_by_algorithm(results);
+    const char *name;
+    json_t *part;
+    json_object_foreach (parts, name, part)
+        write_algorithm(file, name, part);
     fputs("</html>\n", file);
 }

@@ -1,3 +1,4 @@
+#include "case_id.h"
 #include "markup.h"
 #include "report.h"
 
@@ -7,7 +8,7 @@ static void write_testcase(FILE *file, const json_t *record)
         [FAIL] = "failure",  [CRASH] = "error",  [TIMEOUT] = "error", [FLAKY] = "failure",
         [XPASS] = "failure", [SKIP] = "skipped", [XFAIL] = "skipped"};
     const char *id = text_field(record, "id");
-    g_autofree char *algorithm = g_strndup(id, strcspn(id, "/"));
+    g_autofree char *algorithm = case_algorithm(id);
     print_markup(file, "  <testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">", algorithm, id,
                  real_field(record, "seconds"));
     const char *element = elements[record_status(record)];
@@ -20,7 +21,7 @@ static void write_testcase(FILE *file, const json_t *record)
 
 void write_junit(FILE *file, const json_t *results)
 {
-    const status_counts counts = results_count(results, "");
+    const status_counts counts = results_count(results);
     /* A CI system that reads only this file must not take a cut-off or empty run for a success. */
     const bool is_void = results_are_void(results);
     const size_t errors = counts.of[CRASH] + counts.of[TIMEOUT];

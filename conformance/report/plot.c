@@ -172,12 +172,12 @@ static void write_plot(FILE *file, const char *subject, const char *pattern, con
     fputs("</svg></figure>\n", file);
 }
 
-void write_plots(FILE *file, const json_t *results, const char *prefix)
+void write_plots(FILE *file, const json_t *results)
 {
     static const char *const keys[] = {"n", "runs", "batch", "side", "steps", "nonces"};
     fputs("<div class=\"plots\">\n", file);
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        json_auto_t *all = find_series(results, prefix, keys[i]);
+        json_auto_t *all = find_series(results, "", keys[i]);
         const char *pattern;
         json_t *points;
         json_object_foreach (all, pattern, points)

@@ -40,8 +40,8 @@ char *describe_crossovers(const json_t *results); /* lines */
 /* Sets "crossovers" from the timings: the sizes at which the subject's dot overtakes OpenBLAS. */
 void add_crossovers(json_t *results);
 
-/* SVG plots of the timings whose ids start with `prefix`. */
-void write_plots(FILE *file, const json_t *results, const char *prefix);
+/* SVG plots of the timings. */
+void write_plots(FILE *file, const json_t *results);
 
 void append_costs(GString *text, const json_t *costs);
 

@@ -24,9 +24,7 @@ json_t *find_series(const json_t *results, const char *prefix, const char *key)
     g_autofree char *expression = g_strdup_printf("^([^@]*?[/,]%s=)([^,@]+)(.*)$", key);
     g_autoptr(GRegex) setting = g_regex_new(expression, 0, 0, NULL);
     json_t *all = json_object();
-    const json_t *cases = json_object_get(results, "cases");
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        json_t *record = json_array_get(cases, i);
+    FOR_EACH_IN (results, "cases", record) {
         const char *id = text_field(record, "id");
         if (!g_str_has_prefix(id, prefix) ||
             !(real_field(json_object_get(record, "timing"), "rate") > 0))
@@ -50,9 +48,7 @@ json_t *find_series(const json_t *results, const char *prefix, const char *key)
 
 const json_t *timed_peer(const json_t *record, const char *name)
 {
-    const json_t *peers = json_object_get(record, "peers");
-    for (size_t i = 0; i < json_array_size(peers); i++) {
-        const json_t *peer = json_array_get(peers, i);
+    FOR_EACH_IN (record, "peers", peer) {
         if (strcmp(text_field(peer, "name"), name) == 0 && json_object_get(peer, "timing"))
             return peer;
     }

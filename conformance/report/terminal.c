@@ -1,7 +1,5 @@
 #include "report.h"
 
-#include "algorithm.h"
-
 void write_heading(FILE *file, const json_t *results)
 {
     g_autofree char *run = describe_run(results);
@@ -59,10 +57,12 @@ void write_summary(FILE *file, const json_t *results)
 {
     g_autofree char *crossovers = describe_crossovers(results);
     fputs(crossovers, file);
-    for (size_t i = 0; i < ALGORITHM_COUNT; i++) {
-        g_autofree char *tally = describe_counts(results_count(results, algorithms[i]->name));
-        if (*tally)
-            fprintf(file, "%-9s %s\n", algorithms[i]->name, tally);
+    json_auto_t *parts = results_by_algorithm(results);
+    const char *name;
+    json_t *part;
+    json_object_foreach (parts, name, part) {
+        g_autofree char *tally = describe_counts(results_count(part));
+        fprintf(file, "%-9s %s\n", name, tally);
     }
     write_skip_reasons(file, json_object_get(results, "cases"));
     g_autofree char *outcome = describe_outcome(results);

@@ -74,7 +74,7 @@ char *describe_details(const json_t *record)
 
 char *describe_outcome(const json_t *results)
 {
-    const status_counts counts = results_count(results, "");
+    const status_counts counts = results_count(results);
     const size_t planned = (size_t)integer_field(results, "planned");
     const bool is_comparison = json_object_get(results, "worse");
     const char *word = results_have_failed(results) ? (is_comparison ? "WORSE" : "FAILED")

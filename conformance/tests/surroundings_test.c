@@ -107,6 +107,16 @@ Test(surroundings, a_file_that_does_not_fit_leaves_the_old_one)
     }
 }
 
+Test(surroundings, a_report_shows_algorithms_that_it_does_not_know)
+{
+    expect_outcome(
+        shell(
+            "classay check --device ref dot/sdot/n=9 --json - 2>log | sed s,dot/,dot3d/, >r.json; "
+            "classay report r.json --html r.html"),
+        0, "dot3d     1 pass\nPASSED");
+    expect_output(shell("grep -c -e '<h2>' -e dot3d/sdot r.html"), "2\n");
+}
+
 Test(surroundings, no_file_is_lost_to_a_report)
 {
     expect_outcome(shell("classay check dot/sdot/n=9 --json r.json && cp r.json kept"), 0,

@@ -30,7 +30,7 @@ char *describe_group(const json_t *group)
     if (json_object_get(group, "ratio"))
         return g_strdup_printf("%.3g times the speed of %s", real_field(group, "ratio"),
                                text_field(group, "against"));
-    if (json_object_get(group, "cases") && results_count(group, "").judged == 0)
+    if (json_object_get(group, "cases") && results_count(group).judged == 0)
         return g_strdup("not run");
     const json_int_t passed = integer_field(group, "passed");
     const json_int_t planned = integer_field(group, "planned");

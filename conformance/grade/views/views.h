@@ -4,12 +4,6 @@
 
 #include "report/report.h"
 
-#define FOR_EACH_IN(parent, key, item)                                                    \
-    for (json_t *item##_list = json_object_get(parent, key), *item = NULL; item##_list;   \
-         item##_list = NULL)                                                              \
-        for (size_t item##_place = 0; (item = json_array_get(item##_list, item##_place)); \
-             item##_place++)
-
 /* All that a student may see of a mark. Whatever goes to students is made from this alone. */
 json_t *student_view(const json_t *mark);
 

@@ -18,7 +18,7 @@ static void check_views(json_t *results)
     check_json(write_json, results);
     check_html(write_html, results);
     g_assert_cmpuint(check_xml(write_junit, results, "testcase"), ==,
-                     results_count(results, "").all + results_are_void(results));
+                     results_count(results).all + results_are_void(results));
 
     /* The last line and the exit status agree. */
     g_autofree char *outcome = describe_outcome(results);
@@ -39,13 +39,13 @@ static void check_merges(const json_t *results)
 {
     json_auto_t *first = json_deep_copy(results);
     json_auto_t *second = json_deep_copy(results);
-    const size_t count = results_count(results, "").all;
+    const size_t count = results_count(results).all;
     for (size_t i = count; i-- > 0;)
         json_array_remove(json_object_get(i % 2 ? first : second, "cases"), i);
     const bool repeats = results_cases_in_common(first, second) > 0;
     json_auto_t *ids = results_ids(first);
     g_assert_cmpint(results_merge(first, ids, second, "second", NULL) != CLASSAY_OK, ==, repeats);
-    g_assert_true(repeats || results_count(first, "").all == count);
+    g_assert_true(repeats || results_count(first).all == count);
 }
 
 classay_status fuzz_results(const char *path, const GString *bytes, GString *meaning,
