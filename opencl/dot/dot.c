@@ -13,8 +13,9 @@ enum {
     MOST_ELEMENTS_PER_ITEM = 1 << 14,
     MOST_ELEMENTS_PER_CORE = 1 << 30,
     SMALL_GROUP = 32,
-    LONGEST_TINY_DOT = 64,
-    TINY_DOTS_PER_CORE = 256, /* at a time */
+    LONGEST_TINY_DOT = 32,
+    TINY_DOTS_PER_ELEMENT = 32, /* with fewer, a group for each dot finishes sooner */
+    TINY_DOTS_PER_CORE = 256,   /* at a time */
 };
 
 static const char *const sources[] = {dot_cl, NULL};
@@ -61,9 +62,7 @@ static void launch(classay_call *call, const classay_dot_problem *problem,
         tuning->cpu_shape ? 64 / classay_type_size(sum) : 16 / classay_type_size(element);
 
     /* Many short dots would leave most of each large group idle. */
-    const bool is_tiny = n <= LONGEST_TINY_DOT && batch->count > 4 * (uint64_t)n + 1;
-    const bool is_short =
-        batch->count > 1 && (uint64_t)n < tuning->groups.dot * lanes * CHAINS && !is_tiny;
+    const bool is_short = batch->count > 1 && (uint64_t)n < tuning->groups.dot * lanes * CHAINS;
     const unsigned group =
         is_short ? (unsigned)smaller(tuning->groups.dot, SMALL_GROUP) : tuning->groups.dot;
     classay_program *program = classay_call_program(
@@ -83,7 +82,7 @@ static void launch(classay_call *call, const classay_dot_problem *problem,
     at.y.offset += classay_dot_index(n, incy, 0);
 
     const float addend = routine == CLASSAY_SDSDOT ? problem->addend : 0;
-    if (is_tiny) {
+    if (n <= LONGEST_TINY_DOT && batch->count > (uint64_t)(n + 1) * TINY_DOTS_PER_ELEMENT) {
         const cl_uint each = tuning->cpu_shape ? TINY_DOTS_PER_CORE : 1;
         classay_call_launch(
             call, program, "sum_tiny_dots", divide_up(batch->count, (uint64_t)group * each), 1,
