@@ -7,7 +7,7 @@ permissions:
 jobs:
   pocl:
     runs-on: ubuntu-latest
-    container: debian:12
+    container: debian:13
     timeout-minutes: 45
     env:
       POCL_CACHE_DIR: /var/cache/pocl

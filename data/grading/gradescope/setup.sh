@@ -6,7 +6,8 @@ cd /autograder/source
 apt-get update -qq
 DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
     g++ make unzip meson ninja-build pkg-config libglib2.0-dev libjansson-dev libpng-dev \
-    libseccomp-dev ocl-icd-opencl-dev pocl-opencl-icd oclgrind
+    libseccomp-dev ocl-icd-opencl-dev pocl-opencl-icd
+apt-get install -y -qq --no-install-recommends oclgrind || echo "Without Oclgrind, races cannot be marked."
 
 mkdir classay
 tar --extract --file classay.tar.gz --directory classay
