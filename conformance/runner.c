@@ -80,6 +80,13 @@ static bool start_worker(runner *self, const char *variant, bool out_of_order, v
 
     const char *subject_variant;
     g_autofree char *module = find_module(setup, variant, &subject_variant);
+    if (!setup->box && g_str_has_prefix(module, setup->tools) &&
+        !g_file_test(module, G_FILE_TEST_EXISTS)) {
+        result->is_misuse = verdict_set(
+            result, FAIL,
+            "there is no %s; a shipped plug-in is built only where its library is found", module);
+        return false;
+    }
     g_autofree char *executable = g_build_filename(
         setup->tools, self->recording_folder ? "classay-recorder" : "classay-worker", NULL);
     char device[24] = "ref";

@@ -1,6 +1,6 @@
 /* A whole plug-in: sdot, by one work-item.
  *
- *     cc -shared -fPIC example_plugin.c -o example.so -lOpenCL
+ *     cc -shared -fPIC $(pkg-config --cflags classay) example_plugin.c -o example.so -lOpenCL
  *     classay check --plugin example.so 'dot/sdot/n=1000'
  */
 #include <classay/plugin.h>

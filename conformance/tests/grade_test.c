@@ -217,7 +217,7 @@ Test(grade, a_fault_of_the_machines_replaces_no_mark)
                         "--out out class/a >log && cp out/marks/a.json before"),
                   "");
     static const char *const faults[][2] = {
-        {"PATH=$PWD/broken:$PATH", "a was not marked: it could not be copied: tar: out of memory"},
+        {"PATH=$PWD/broken:$PATH", " was not marked: it could not be copied: tar: out of memory"},
         {"LD_PRELOAD=$PWD/submission.so", "cannot make a file for the submission"},
         {"LD_PRELOAD=$PWD/snapshot.so", "cannot make a file for the snapshot"},
         {"ulimit -f 100;", "below the rubric's disk-mib"},

@@ -117,6 +117,12 @@ Test(surroundings, a_report_shows_algorithms_that_it_does_not_know)
     expect_output(shell("grep -c -e '<h2>' -e dot3d/sdot r.html"), "2\n");
 }
 
+Test(surroundings, a_peer_that_was_not_built_is_named)
+{
+    expect_outcome(shell("classay check --plugin abacus dot/sdot/n=9"), 2,
+                   "abacus.so; a shipped plug-in is built only");
+}
+
 Test(surroundings, no_file_is_lost_to_a_report)
 {
     expect_outcome(shell("classay check dot/sdot/n=9 --json r.json && cp r.json kept"), 0,

@@ -48,7 +48,7 @@ int main(void)
     cl_mem input = make_buffer(queue, pairs, 2 * N);
     cl_mem output = make_buffer(queue, &result, 1);
 
-    const classay_dot_problem problem = {CLASSAY_SDOT, .n = N, .incx = 2, .incy = 2};
+    const classay_dot_problem problem = {.routine = CLASSAY_SDOT, .n = N, .incx = 2, .incy = 2};
     cl_event done;
     require(classay_dot(handle, &problem, (classay_buffer){input, 0}, (classay_buffer){input, 1},
                         (classay_buffer){output, 0}, &(classay_events){.done = &done}, &error));

@@ -20,7 +20,8 @@ int main(void)
     classay_world_draw_stock(SIDE, kinds, temperatures);
     const double before = mean_of(temperatures);
 
-    const classay_heat_problem problem = {SIDE, SIDE, .alpha = 0.1F, .dt = 1, .steps = 1000};
+    const classay_heat_problem problem = {
+        .width = SIDE, .height = SIDE, .alpha = 0.1F, .dt = 1, .steps = 1000};
     classay_error error;
     classay_handle *handle;
     if (classay_open(NULL, NULL, &handle, &error) != CLASSAY_OK ||

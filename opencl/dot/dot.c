@@ -14,8 +14,8 @@ enum {
     MOST_ELEMENTS_PER_CORE = 1 << 30,
     SMALL_GROUP = 32,
     LONGEST_TINY_DOT = 32,
-    TINY_DOTS_PER_ELEMENT = 32, /* with fewer, a group for each dot finishes sooner */
-    TINY_DOTS_PER_CORE = 256,   /* at a time */
+    TINY_DOTS_PER_ELEMENT = 200, /* with fewer, a group for each dot finishes sooner */
+    TINY_DOTS_PER_CORE = 256,    /* at a time */
 };
 
 static const char *const sources[] = {dot_cl, NULL};
