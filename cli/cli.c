@@ -90,7 +90,7 @@ static bool has_one_value_each(const GOptionEntry *options, char **arguments)
     return true;
 }
 
-char **parse_arguments(const usage *rules, char **arguments)
+static char **parse_or_help(const usage *rules, char **arguments, bool *has_helped)
 {
     if (!has_one_value_each(rules->options, arguments))
         return NULL;
@@ -115,13 +115,23 @@ char **parse_arguments(const usage *rules, char **arguments)
     if (wants_help) {
         g_autofree char *text = g_option_context_get_help(context, TRUE, NULL);
         fputs(text, stdout);
-        exit(after_flushing(EXIT_SUCCESS));
+        *has_helped = true;
+        return NULL;
     }
     g_autoptr(GPtrArray) operands = g_ptr_array_new_with_free_func(g_free);
     if (!keep_operands(operands, rest + 1, rules))
         return NULL;
     g_ptr_array_add(operands, NULL);
     return (char **)g_ptr_array_steal(operands, NULL);
+}
+
+char **parse_arguments(const usage *rules, char **arguments)
+{
+    bool has_helped = false;
+    char **operands = parse_or_help(rules, arguments, &has_helped);
+    if (has_helped)
+        exit(after_flushing(EXIT_SUCCESS));
+    return operands;
 }
 
 void free_option_values(const GOptionEntry *options)

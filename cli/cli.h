@@ -35,7 +35,7 @@ typedef struct {
     const GOptionEntry *options;
 } usage;
 
-/* Returns the operands, for g_strfreev, or NULL after complaining. */
+/* Returns the operands, for g_strfreev, or NULL after complaining. --help ends the program. */
 char **parse_arguments(const usage *rules, char **arguments);
 
 void free_option_values(const GOptionEntry *options);
