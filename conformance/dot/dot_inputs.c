@@ -18,7 +18,7 @@ static uint64_t plan_vectors(trial *self, case_id *id, size_t which, const char 
     trial_declare(self, which, name, INPUT,
                   classay_dot_batch_extent(problem->n, increment, self->work.batch.count, stride),
                   classay_dot_element_size(problem->routine));
-    return stride;
+    return extent > 0 ? stride : 0; /* empty vectors have no array to stay inside */
 }
 
 void dot_plan(trial *self, case_id *id)
