@@ -23,9 +23,8 @@ static json_t *records_by_id(const json_t *results)
 json_t *results_ids(const json_t *results)
 {
     json_t *ids = json_object();
-    const json_t *cases = json_object_get(results, "cases");
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        json_object_set_new(ids, text_field(json_array_get(cases, i), "id"), json_null());
+    FOR_EACH_IN (results, "cases", record)
+        json_object_set_new(ids, text_field(record, "id"), json_null());
     return ids;
 }
 
